@@ -9,6 +9,7 @@ from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.cells import Cells
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.support.arrays import Bools, Floats, Ints
+from vtk_ocean.terrain.coast import cut_at_coast
 
 LATTICE = 2**30  # steps across a seabed: the most whose areas are exact in 64 bits
 _TOUCHING = 1e-3  # of a sample's spacing: a cell that reaches no further into the bounds is outside
@@ -22,7 +23,9 @@ class Triangulation:
     slack: Floats  # at each node, how far the seabed may stand above them because the map bends their edges
 
     @classmethod
-    def of(cls, dem: DemSource, part: Bounds | None = None, with_slack: bool = False) -> Self:
+    def of(
+        cls, dem: DemSource, part: Bounds | None = None, with_slack: bool = False, with_coast: bool = False
+    ) -> Self:
         """All the cells that reach into a seabed's bounds, or those whose middle is in a part of them."""
         own = dem.cells(dem.bounds if part is None else _with_neighbours(dem, part))
         cells = own.on(dem.frame)
@@ -34,16 +37,18 @@ class Triangulation:
         if not len(points):
             return cls(points, np.empty((0, 2), np.int32), np.empty((0, 3), np.int32), np.empty(0))
 
+        split, slack = _split(points, corners), slack[nodes]
+        if (with_coast or with_slack) and cells.land is not None:
+            new, between, split = cut_at_coast(points, cells.land[nodes], corners, split, with_slack)
+            points, slack = np.vstack([points, new]), np.append(slack, slack[between].max(axis=1))
         low = points[:, :2].min(axis=0)
         places = np.rint((points[:, :2] - low) * LATTICE / (points[:, :2] - low).max()).astype(np.int64)
         same = _highest_at_each_place(places, points[:, 2])
-        triangles = anticlockwise(places, same[_split(points, corners)])
+        triangles = anticlockwise(places, same[split])
         if (same != np.arange(len(same))).any():  # a global grid may repeat some of its cells
             triangles = triangles[np.sort(np.unique(np.sort(triangles), axis=0, return_index=True)[1])]
         used, triangles = _renumbered(triangles, len(points))
-        return cls(
-            points[used], places[used].astype(np.int32), triangles.astype(np.int32), slack[nodes][used]
-        )
+        return cls(points[used], places[used].astype(np.int32), triangles.astype(np.int32), slack[used])
 
 
 def _with_neighbours(dem: DemSource, part: Bounds) -> Bounds:
