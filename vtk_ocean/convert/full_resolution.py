@@ -67,23 +67,33 @@ def is_changed(image: vtkImageData) -> bool:
     return not image.GetDirectionMatrix().IsIdentity() or checksum != _checksum(dem_of(image))
 
 
+def file_of(image: vtkImageData) -> DemSource | None:
+    """The seabed that an image is a copy of, or a cut of such a copy; None if the image itself counts."""
+    if is_overview(image):
+        return None if is_changed(image) else full_resolution(image)
+    if not is_regridded(image):
+        return None
+    try:
+        source = _source(json.loads(text_of(image, OVERVIEW_OF) or ""))
+    except FileError:
+        warn("The file of this regridded seabed is not at hand, so the image counts in its place.")
+        return None
+    if is_changed(image) and not _is_window(dem_of(image), source):
+        warn("This regridded seabed was changed after it was read, so it counts in place of its file.")
+        return None
+    return source
+
+
 def full_resolution(image: vtkImageData) -> DemSource:
     """The seabed that promises are about: an image's own heights or, for a copy, its file's."""
     text, dem = text_of(image, OVERVIEW_OF), dem_of(image)
     if text is None:
         return dem
-    record = json.loads(text)
     if is_overview(image):
-        source = copy(_source(record))
-        source.frame = source.frame.exaggerated(dem.frame.exaggeration)
-        return source
-    try:
-        source = _source(record)
-    except FileError:
-        warn("The file of this regridded seabed is not at hand, so the image counts in its place.")
-        return dem
-    if is_changed(image) and not _is_window(dem, source):
-        warn("This regridded seabed was changed after it was read, so it counts in place of its file.")
+        whole = copy(_source(json.loads(text)))
+        whole.frame = whole.frame.exaggerated(dem.frame.exaggeration)
+        return whole
+    if (source := file_of(image)) is None:
         return dem
     if isinstance(source, MosaicDem):
         source = source.on_grid(dem.origin, dem.spacing, dem.shape)

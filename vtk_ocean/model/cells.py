@@ -51,8 +51,7 @@ class Cells:
         """Delaunay triangles between soundings, with no side over `longest`. The shoalest at a place wins."""
         from scipy.spatial import Delaunay
 
-        shoalest_first = np.argsort(-heights)
-        kept = shoalest_first[np.unique((x + 1j * y)[shoalest_first], return_index=True)[1]]
+        kept = shoalest_at_each_place(x, y, heights)
         points = np.column_stack([x[kept], y[kept]])
         triangles = Delaunay(points - points.mean(axis=0)).simplices
         sides = np.linalg.norm(points[triangles] - points[np.roll(triangles, 1, axis=1)], axis=-1)
@@ -160,6 +159,12 @@ class Cells:
         area = np.abs(ax * by - ay * bx)
         rise = np.hypot(az * by - bz * ay, bz * ax - az * bx)
         return np.divide(rise, area, out=np.zeros_like(area), where=area > 0).max(axis=0)
+
+
+def shoalest_at_each_place(x: Floats, y: Floats, heights: Floats) -> Ints:
+    """The soundings that count: those with a height, and one of several at one place."""
+    shoalest_first = np.argsort(-heights)[: np.count_nonzero(~np.isnan(heights))]
+    return shoalest_first[np.unique((x + 1j * y)[shoalest_first], return_index=True)[1]]
 
 
 def with_coast(weighted: Floats, wet: Floats) -> Floats:

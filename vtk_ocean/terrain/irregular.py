@@ -14,7 +14,7 @@ from vtk_ocean.terrain.half_edges import NONE
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.overlay import Original, measure
 from vtk_ocean.terrain.roam import COAST_OUTLASTS, DEFAULT_SHARE, seam_rises
-from vtk_ocean.terrain.stitching import stitched
+from vtk_ocean.terrain.stitching import as_block, stitched
 from vtk_ocean.terrain.thinning import FLATTEST, Thinning, Truth
 from vtk_ocean.terrain.triangulation import Triangulation
 
@@ -23,12 +23,19 @@ _SLACK_SHARE = 1 / 3  # of the error, which tiles keep for a bent map, since the
 _ANY_SHAPE = 1e-6  # as `FLATTEST`
 
 
-def mesh_of_cells(dem: DemSource, settings: TerrainSettings, part: Bounds | None = None) -> Mesh | None:
-    """In the fractional columns and rows of `dem`; None if it has no cell. A part keeps its whole outline."""
+def mesh_of_cells(
+    dem: DemSource, settings: TerrainSettings, part: Bounds | None = None, as_drawn: bool = False
+) -> Mesh | None:
+    """In the fractional columns and rows of `dem`; None if it has no cell. A part keeps its whole outline.
+
+    A mesh that is `as_drawn` has the coast, the land and the bounds of the copy that a scene shades it from.
+    """
     if isinstance(dem, MosaicDem):
         whole = stitched(dem, part, with_slack=settings.shoal_safe)
     else:
-        whole = Triangulation.of(dem, part, with_slack=settings.shoal_safe)
+        whole = Triangulation.of(dem, part, with_slack=settings.shoal_safe, with_coast=as_drawn)
+        if as_drawn and len(whole.triangles):
+            whole = as_block(whole, dem)
     if not len(whole.triangles):
         return None
     points, slack = whole.points + np.outer(whole.slack, (0, 0, 1)), float(whole.slack.max())

@@ -20,7 +20,7 @@ import numpy as np
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.regions import Bounds
-from vtk_ocean.model.cells import Cells
+from vtk_ocean.model.cells import LAND_HEIGHT, Cells
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.readers.bathymetry.mosaic.member import Member
 from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
@@ -32,6 +32,7 @@ Geometry = Any  # shapely's
 BYTES_A_NODE = 600
 SLIT = 0.01  # of the finer seabed's cell
 LEAST_SLIT = 8  # steps of the lattice
+_FRAME = (-LATTICE, -LATTICE, 2 * LATTICE, 2 * LATTICE)  # a box round the lattice
 
 _STITCHED: WeakKeyDictionary[MosaicDem, dict[bool, Triangulation]] = (
     WeakKeyDictionary()
@@ -97,8 +98,51 @@ def _whole(dem: MosaicDem, with_slack: bool) -> Triangulation:
             pieces.append(_outside(own, covered, lattice))
         if len(own.triangles) and member is not members[-1]:
             slit = max(SLIT * member.cell / lattice.step, LEAST_SLIT)
-            widened = shapely.buffer(shapely.multipolygons(_faces(own)[0]), slit, join_style="mitre")
-            covered = shapely.union(covered, widened, grid_size=1)
+            covered = shapely.union(covered, _widened(own, slit), grid_size=1)
+    return _with_walls(pieces, covered)
+
+
+def as_block(own: Triangulation, dem: DemSource) -> Triangulation:
+    """A model's triangles as a scene shows them: cut to the bounds, with the land beyond its grid."""
+    import shapely
+
+    corners = np.reshape(dem.bounds, (2, 2)).T
+    points = np.vstack([own.points[:, :2], corners])
+    lattice = _Lattice(points.min(axis=0), float(np.ptp(points, axis=0).max()) / LATTICE)
+    own, box = lattice.holding(own), shapely.box(*np.rint((corners - lattice.low) / lattice.step).ravel())
+    if (np.ptp(points, axis=0) - np.ptp(corners, axis=0) > dem.spacing).any():
+        own = _outside(own, shapely.difference(shapely.box(*_FRAME), box), lattice)
+    slit = max(SLIT * min(dem.spacing) / lattice.step, LEAST_SLIT)
+    covered = _widened(own, slit)
+    land = shapely.intersection(_land_of(dem, lattice), box, grid_size=1)
+    places = _triangles_in(shapely.get_parts(shapely.difference(land, covered, grid_size=1)))[0].reshape(
+        -1, 2
+    )
+    points = np.column_stack([lattice.low + lattice.step * places, np.full(len(places), LAND_HEIGHT)])
+    flat = Triangulation(points, places, np.arange(len(places)).reshape(-1, 3), np.zeros(len(places)))
+    return _with_walls([own, _welded(flat)], covered)
+
+
+def _land_of(dem: DemSource, lattice: _Lattice) -> Geometry:
+    """The ground round the samples of a copy that are a model's land."""
+    import shapely
+    from rasterio import Affine, features
+    from scipy import ndimage
+
+    is_land = ndimage.maximum_filter(dem.read(slice(None), slice(None)) == LAND_HEIGHT, 3)
+    (x, y), (dx, dy) = (dem.origin - lattice.low) / lattice.step, np.divide(dem.spacing, lattice.step)
+    to_lattice = Affine(dx, 0, x - dx / 2, 0, dy, y - dy / 2)
+    outlines = features.shapes(is_land.view(np.uint8), is_land, transform=to_lattice)
+    return shapely.multipolygons([shapely.geometry.shape(outline) for outline, _ in outlines])
+
+
+def _widened(own: Triangulation, slit: float) -> Geometry:
+    import shapely
+
+    return shapely.buffer(shapely.multipolygons(_faces(own)[0]), slit, join_style="mitre")
+
+
+def _with_walls(pieces: list[Triangulation], covered: Geometry) -> Triangulation:
     whole = _joined(pieces)
     owners = np.repeat(np.arange(len(pieces)), [len(piece.points) for piece in pieces])
     whole = _welded(replace(whole, triangles=np.vstack([whole.triangles, _walls(whole, owners, covered)])))
@@ -194,7 +238,7 @@ def _faces(own: Triangulation) -> tuple[Geometry, Geometry]:
 
     is_open = Net.of(own.triangles.astype(np.int32), len(own.points)).twins == NONE
     sides = np.column_stack([own.triangles.ravel(), np.roll(own.triangles, -1, axis=1).ravel()])[is_open]
-    frame = shapely.box(-LATTICE, -LATTICE, 2 * LATTICE, 2 * LATTICE).boundary
+    frame = shapely.box(*_FRAME).boundary
     faces = shapely.get_parts(
         shapely.polygonize([shapely.node(shapely.multilinestrings(own.places[sides])), frame])
     )

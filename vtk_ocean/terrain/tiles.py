@@ -20,6 +20,7 @@ from vtk_ocean.terrain.cells import CELL
 from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.irregular import mesh_of_cells
 from vtk_ocean.terrain.mesh import Mesh
+from vtk_ocean.terrain.nodes import Nodes, furthest_of, furthest_sample
 from vtk_ocean.terrain.roam import Roam
 from vtk_ocean.terrain.tables import Tables
 
@@ -92,6 +93,23 @@ def mesh_in_tiles(dem: DemSource, settings: TerrainSettings, side: int) -> Mesh 
         return None
     places, heights, triangles, errors = map(np.concatenate, zip(*parts, strict=True))
     return Mesh(places, heights, triangles, float(errors.max()))
+
+
+def error_in_tiles(dem: DemSource, points: Floats, triangles: Ints, side: int) -> float:
+    """How far any sample or node of a DEM lies from a mesh, with points of column, row and height."""
+    corners, worst = points[triangles, :2], 0.0
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    for tile in tiles_of(dem.shape, side):
+        is_near = (high >= (tile.west, tile.south)).all(axis=1) & (low <= (tile.east, tile.north)).all(axis=1)
+        window = dem.window(slice(tile.south, tile.north + 1), slice(tile.west, tile.east + 1))
+        in_tile = points - (tile.west, tile.south, 0)
+        if dem.is_resampled:
+            cells = dem.cells(window.bounds).on(dem.frame)
+            gap = furthest_of(Nodes.of(window, cells.x, cells.y, cells.heights), in_tile, triangles[is_near])
+        else:
+            gap = furthest_sample(np.asarray(window.heights, np.float32), in_tile, triangles[is_near])
+        worst = max(worst, gap)
+    return worst
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -62,6 +62,17 @@ class RegriddedDem(FileDem):
             return Cells.of(self.frame, np.empty(0), np.empty(0), np.empty(0), np.empty((0, 4), int))
         return self._cells_of(part)
 
+    def nodes(self) -> tuple[Floats, Floats, Floats]:
+        """The scene's x and y, and the true height, of each of the file's nodes that has one."""
+        with files_kept_open():
+            heights, land = self.whole.heights.read(self.grid)
+        known = np.isfinite(heights) if land is None else np.isfinite(heights) & ~land
+        nodes = self.grid.place_nodes()
+        if nodes.triangles is not None:
+            known &= np.bincount(nodes.triangles.ravel(), minlength=len(known)) > 0
+        lon, lat = nodes.places()
+        return *self.frame.to_scene(lon[known], lat[known]), heights[known]
+
     @cached_property
     def _all_cells(self) -> Cells:
         return self._cells_of(self.grid)
