@@ -18,6 +18,7 @@ from vtk_ocean.convert.datasets import (
     points_of,
     set_frame,
 )
+from vtk_ocean.convert.file_errors import FileNodes, with_error_of_file
 from vtk_ocean.convert.full_resolution import (
     OVERVIEW_OF,
     full_resolution,
@@ -27,7 +28,6 @@ from vtk_ocean.convert.full_resolution import (
 )
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.view import View
-from vtk_ocean.model.cells import LAND_HEIGHT
 from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.keywords import TerrainKeywords, TerrainProperties
 from vtk_ocean.settings.terrain import MOST_TRIANGLES, TerrainSettings
@@ -86,6 +86,7 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         self._tables: Tables | None = None
         self._built_from: tuple[Any, ...] = ()
         self._of_file: tuple[Any, tuple[Mesh, Floats] | None] = None, None
+        self._nodes = FileNodes()
         self._seen: tuple[Any, ...] = (None, None)
         super().__init__(**keywords)
 
@@ -106,15 +107,19 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         output.GetFieldData().ShallowCopy(image.GetFieldData())
         output.GetFieldData().RemoveArray(OVERVIEW_OF)
         set_frame(output, frame)
+        as_drawn = self.view is not None or self._awaits_view()
         if (settings := self._asked_of_file(image)) is not None:
-            if (key := (image.GetMTime(), settings)) != self._of_file[0]:
-                self._of_file = key, _mesh_of_file(image, settings)
+            if (key := (image.GetMTime(), settings, as_drawn)) != self._of_file[0]:
+                self._of_file = key, _mesh_of_file(image, settings, as_drawn)
             if self._of_file[1] is not None:
                 fill_surface(output, *self._of_file[1])
                 return
         placement = _placement(image, frame.exaggeration)
         frustum = None if self.view is None else frustum_of(self.view, placement, self._mirrored)
-        fill_surface(output, Roam(self._tables_of(image), self.settings, frustum).mesh(), placement)
+        mesh = Roam(self._tables_of(image), self.settings, frustum).mesh()
+        if frustum is not None:
+            mesh = self._nodes.added_to(mesh, image, self.settings, frustum)
+        fill_surface(output, mesh if as_drawn else with_error_of_file(mesh, image), placement)
 
     def _asked_of_file(self, image: vtkImageData) -> TerrainSettings | None:
         """What to mesh the image's file with; None if the image itself will do."""
@@ -123,8 +128,6 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         if is_regridded(image) and self.view is None and (is_promise or not self._awaits_view()):
             return settings
         if is_regridded(image) and is_promise:  # with no error, one mesh serves every view
-            if self.camera is None and (heights_of(image) == LAND_HEIGHT).any():
-                return None  # a scene shades a model's coast from the copy, and the mesh must have the same
             return settings.changed(max_error=None, max_triangles=settings.max_triangles or MOST_TRIANGLES)
         return settings if is_overview(image) and is_promise and self.view is None else None
 
@@ -150,7 +153,9 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         return self._tables
 
 
-def _mesh_of_file(image: vtkImageData, settings: TerrainSettings) -> tuple[Mesh, Floats] | None:
+def _mesh_of_file(
+    image: vtkImageData, settings: TerrainSettings, as_drawn: bool
+) -> tuple[Mesh, Floats] | None:
     """A mesh and its placement; None if the image has been changed, and so is a seabed of its own."""
     if is_overview(image) and is_changed(image):
         return None
@@ -166,7 +171,7 @@ def _mesh_of_file(image: vtkImageData, settings: TerrainSettings) -> tuple[Mesh,
             settings = settings.changed(max_error=DEFAULT_SHARE * (high - low))
         mesh = mesh_in_tiles(dem, settings, _TILE)
     elif dem.is_resampled:
-        mesh = mesh_of_cells(dem, settings)
+        mesh = mesh_of_cells(dem, settings, as_drawn=as_drawn)
     else:
         return None
     if mesh is None:
