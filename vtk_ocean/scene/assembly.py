@@ -6,6 +6,7 @@ import numpy as np
 import pyvista as pv
 
 from vtk_ocean.convert.datasets import fill_image
+from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.errors import SettingError
 from vtk_ocean.layers import LAYERS, Inputs
 from vtk_ocean.model.dem import DemSource
@@ -47,6 +48,8 @@ def assemble(
     ocean: Ocean = plotter.ocean
     ocean.scene.fields = opened.fields
     image = None if dem is None else fill_image(pv.ImageData(), dem)
+    if dem and full_seabed and full_seabed.is_resampled and dem.shape == full_seabed.shape:
+        mark_as_copy(image, full_seabed, scene_settings.reading)
     inputs = Inputs(image, picture.exaggeration, full_seabed, currents, tracks, **water)
     if dem is None and picture.exaggeration is not None:
         ocean.exaggeration = picture.exaggeration

@@ -100,10 +100,17 @@ def _annotations(scene: Scene, view: View) -> Iterator[tuple[Part, list[tuple[st
             yield part, [(text, place) for text, place in labelled if text and np.isfinite(place).all()]
 
 
+class _TerrainAsDrawn(RoamTerrainFilter):
+    """With a model's coast and land where the scene's picture has them."""
+
+    def _awaits_view(self) -> bool:
+        return True
+
+
 def _seabed(ocean: Drawable, layer: SeabedLayer, dem: Dem) -> Iterator[Part]:
     """All of it at one accuracy, under a picture of itself from straight above."""
     settings = layer.terrain.settings
-    terrain = RoamTerrainFilter(
+    terrain = _TerrainAsDrawn(
         max_error=settings.max_error,
         max_triangles=settings.max_triangles or (_TRIANGLES if settings.max_error is None else None),
         shoal_safe=settings.shoal_safe,
