@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.regions import Region
-from vtk_ocean.geo.timeline import Timeline, When, representative_steps
+from vtk_ocean.geo.timeline import Timeline, When
 from vtk_ocean.model.field import FieldSource
 from vtk_ocean.sampling.arguments import depth_or_top, flattened, seconds_on
 from vtk_ocean.sampling.cell_index import index_cells
@@ -250,12 +250,6 @@ class Field:
             self._tell_lack(np.where(np.isnan(reached), start, reached)[~within][0], hold)
         return within
 
-    @cached_property
-    def ever_wet(self) -> Bools:
-        """For each node, whether the top level has data at any of a few times."""
-        tops = (self.source.read(int(step), slice(1)) for step in representative_steps(self.timeline))
-        return np.any([np.isfinite(top.components[0]).ravel() for top in tops], axis=0)
-
     @property
     def prepared(self) -> Prepared:
         """Its grid and its time steps, for kernels."""
@@ -275,7 +269,7 @@ class Field:
 
     @cached_property
     def _cache(self) -> StepCache:
-        return StepCache(self.source, self._plane, self._keep)
+        return StepCache(self.source, self._plane if self.source.is_vector else None, self._keep)
 
     def _interpolated(
         self, before: StepValues, after: StepValues, x: Floats, y: Floats, depth: Floats, later: Floats

@@ -45,10 +45,11 @@ def reach_of(depths: Floats, wet: Bools, floor: Floats | None, stands_for: Stand
     count, nodes = wet.shape
     least = np.where(reaches_surface(depths, floor, stands_for), np.minimum(depths[0], 0), depths[0])
 
-    last = count - 1 - np.argmax(wet[::-1], axis=0)
-    place = last if depths.shape[1] == 1 else last * nodes + np.arange(nodes)
-    padded = np.concatenate([depths[:1], depths, depths[-1:]])
-    above, level, below = (padded[k:].ravel().take(place) for k in range(3))
+    last = (wet * np.arange(count, dtype=np.uint16)[:, None]).max(axis=0)  # argmax is slow across rows
+    last = np.where(wet[0] | (last > 0), last.astype(int), count - 1)
+    column = np.arange(nodes) if depths.shape[1] > 1 else 0
+    rows = np.maximum(last - 1, 0), last, np.minimum(last + 1, count - 1)
+    above, level, below = (depths.ravel().take(row * depths.shape[1] + column) for row in rows)
     greatest = np.where(below > level, np.nextafter((level + below) / 2, level), level + LEVEL_SLACK)
     bed = np.where(below > level, greatest, np.inf) if floor is None else floor.ravel()
     if stands_for == "column":

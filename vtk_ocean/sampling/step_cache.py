@@ -16,9 +16,8 @@ _MEMORY = 512 * 2**20  # bytes, unless two steps need more
 class StepCache:
     """The steps that were used last, each with all the levels that have been asked of it."""
 
-    def __init__(self, source: FieldSource, plane: SearchPlane, keep: int) -> None:
-        self._source, self._keep = source, keep
-        self._vector_plane = plane if source.is_vector else None
+    def __init__(self, source: FieldSource, vector_plane: SearchPlane | None, keep: int) -> None:
+        self._source, self._vector_plane, self._keep = source, vector_plane, keep
         self._kept: OrderedDict[int, tuple[range, StepValues]] = OrderedDict()
 
     def levels_for(self, depth: Floats) -> range:
