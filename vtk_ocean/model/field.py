@@ -37,6 +37,7 @@ class FieldSource(ABC):
     component_count = 1
     is_vector = False  # its first two components point to true east and north
     stands_for: StandsFor = "level"
+    shows_land: bool | None = None  # whether nodes that never have data are land; None if it does not say
 
     @property
     def paths(self) -> list[Path]:

@@ -1,5 +1,6 @@
 """A field that is read from files, one time step at a time."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,8 @@ from vtk_ocean.readers.grids.base import FileGrid
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.support.arrays import Bools, Floats
 
+_RADAR = re.compile(r"\b(hf|high.frequency)[ _-]?radar|\b(codar|wera|seasonde|hfr(net)?)\b", re.IGNORECASE)
+
 
 @dataclass(eq=False)
 class FileField(FieldSource):
@@ -38,6 +41,9 @@ class FileField(FieldSource):
         self.timeline, self.level_count = self.series.timeline, len(self.vertical.order)
         self.component_count = len(self.series.models)
         self.stands_for = stands_for(self.series.models[0], self.vertical)
+        about = self.series.models[0].dataset.text
+        if self.mask is not None or any(_RADAR.search(about(name)) for name in ("title", "source")):
+            self.shows_land = self.mask is not None
 
     @property
     def grid(self) -> Grid:  # type: ignore[override]
