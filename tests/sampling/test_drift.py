@@ -128,6 +128,44 @@ def test_a_track_ends_with_the_data_in_time_in_a_hole_and_where_a_radar_loses_co
     assert radar.drift(-1000, 0, HOUR, start=[0, HOUR]).fates.tolist() == ["no-data"] * 2
 
 
+def test_a_lasting_gap_in_a_changing_cover_is_no_land():
+    def cover(x, y, z, t):
+        return np.where((x > 2000) | ((y > 2000) & (t == HOUR)), np.nan, 1), 0
+
+    assert currents(BASIN, cover, HOUR * np.arange(3)).drift(0, 0, HOUR)[0].fate == "no-data"
+    assert currents(BASIN, cover, HOUR * np.arange(2, 5)).drift(0, 0, HOUR)[0].fate == "aground"
+
+
+def test_a_real_radar_knows_of_no_land(real_files):
+    radar = vo.read_currents(real_files / "hfradar_monterey_2km_hourly.nc")
+    tracks = radar.drift(*radar.source.grid.places(), 12 * HOUR)
+    assert {"adrift", "no-data"} <= set(tracks.fates) and "aground" not in tracks.fates
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_short_steps_in_open_water_are_those_of_the_general_method(way, monkeypatch):
+    """With islands, a shelf, the grid's edge, the surface, and levels of the upward velocity's own."""
+    grid = Grid(np.linspace(0, 4, 41), 58 + 4 * np.linspace(0, 1, 37) ** 1.1)
+    floor = np.random.default_rng(1).choice([-1, 20, 70, 200], grid.shape, p=[0.03, 0.04, 0.08, 0.85])
+
+    def flow(lon, lat, depth, time):
+        return np.where(depth > floor, np.nan, np.sin(2 * lat + time / 2e4 + depth / 50)), np.cos(3 * lon)
+
+    def up(lon, lat, depth, time):
+        return 2e-3 * np.sin(5 * lon + depth / 40)
+
+    field = rising(grid, flow, up, 2 * HOUR * np.arange(4), up_depths=(1, 25, 50, 120))
+    lon, lat, depth = np.random.default_rng(2).uniform((0, 58, -10), (4, 62, 99), (3000, 3)).T
+    release = lon, lat, way * 6 * HOUR, np.maximum(depth, 0)
+    quick = field.drift(*release, step=1300, diffusivity=5)
+    monkeypatch.setattr("vtk_ocean.sampling.drift.batch.fixed_flow", lambda *_: None)
+    general = field.drift(*release, step=1300, diffusivity=5)
+    assert quick.fates.tolist() == general.fates.tolist() and len(set(quick.fates)) == 4
+    assert (quick.column("lon") != general.column("lon")).mean() > 0.5  # in their last digits
+    for name, tolerance in (("lon", 1e-7), ("lat", 1e-7), ("depth_m", 1e-4), ("time_s", 0.5)):
+        np.testing.assert_allclose(quick.column(name), general.column(name), atol=tolerance)
+
+
 def test_a_finer_seabed_stops_particles_and_bears_them():
     dem = seabed(lambda x, y: np.where((x == 1000) & (y > 0), 1.0, -40.0), Frame(), side=10_000)
     field = rising(BASIN, uniform(0.5, 0), lambda x, y, *_: -0.01 * (y < 0))
@@ -163,8 +201,9 @@ def eddies(lon, lat, depth, time):
     return np.where(lon > 2.5, np.nan, np.sin(2 * lat + time / 2e4) * (1 - depth / 200)), np.cos(3 * lon)
 
 
-def test_batches_keep_to_the_budget_and_change_no_track():
-    grid = as_layout("triangles", axes((0, 4), (58, 62)))
+@pytest.mark.parametrize("layout", ["axes", "triangles"])
+def test_batches_keep_to_the_budget_and_change_no_track(layout):
+    grid = as_layout(layout, axes((0, 4), (58, 62)))
     field = rising(grid, eddies, lambda x, *_: 1e-3 * np.sin(5 * x), HOUR * np.arange(9))
     release = {"depth": [5, 70], "start": [0, 1000], "count": 3000, "radius": 40_000, "diffusivity": 5}
     whole = field.drift(2, 60, 6 * HOUR, **release)

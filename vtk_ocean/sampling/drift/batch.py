@@ -1,23 +1,26 @@
 """The tracks of one batch of particles. A particle's track does not depend on which others are in it."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.tracks import Tracks
-from vtk_ocean.sampling.drift.fates import ADRIFT, FATES, NO_DATA, fates_of
+from vtk_ocean.sampling.advection import Flow, Upward
+from vtk_ocean.sampling.drift.fates import ADRIFT, FATES, NO_DATA, fates_of, land_of
 from vtk_ocean.sampling.drift.flows import Flows
+from vtk_ocean.sampling.drift.particles import Drifters, Motion
 from vtk_ocean.sampling.drift.release import Release
 from vtk_ocean.sampling.drift.seabed import clear_share
-from vtk_ocean.sampling.drift.step import SEABED, Drifters, Motion, take_step
+from vtk_ocean.sampling.drift.short_step import fixed_flow, take_short_steps
+from vtk_ocean.sampling.drift.step import SEABED, take_step
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.sampling.interpolation import TOP
 from vtk_ocean.sampling.intervals import Interval, intervals
 from vtk_ocean.sampling.landfall import CLEAR
 from vtk_ocean.settings.drift import DriftSettings
-from vtk_ocean.support.arrays import Floats, Ints
+from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.chunks import parts
 from vtk_ocean.support.jit import in_threads
 
@@ -37,6 +40,10 @@ class Drift:
     @property
     def most_rows(self) -> int:
         return int(np.ceil(abs(self.duration) / self.settings.every - 1e-9)) + 1
+
+    @cached_property
+    def land(self) -> Bools:
+        return land_of(self.currents)
 
     def tracks(self, batch: tuple[int, Release]) -> Tracks:
         """Of some particles, the first of which has this number."""
@@ -69,10 +76,6 @@ class _Batch:
     def run(self) -> Tracks:
         drift, drifters = self._drift, self._drifters
         flows = Flows(drift.currents, drift.upward, drift.settings.step)
-        motion = Motion(
-            drift.settings.step, drift.settings.diffusivity, drift.settings.seed, self._plane.curvature
-        )
-        chunks = [Drifters._make(array[part] for array in drifters) for part in parts(len(drifters.x))]
         self._record(np.arange(len(drifters.x)))
         for before, after, interval in intervals(
             drift.currents.timeline, drifters.time.copy(), self._end, 1.0
@@ -80,18 +83,30 @@ class _Batch:
             while (due := self._due(interval)).size:
                 flow, upward = flows.between(before, after, drifters.depth[due])
                 last = None if drift.seabed is None else [values[due] for values in drifters[:4]]
-                in_threads(partial(take_step, flow, upward, interval, motion), chunks)
+                self._step(flow, upward, interval, due)
                 if drift.seabed is not None and last is not None:
                     self._meet_seabed(drift.seabed, due, *last)
                 is_stopped = drifters.obstacle[due] != CLEAR
                 if (stopped := due[is_stopped]).size:
                     these = Drifters._make(array[stopped] for array in drifters)
-                    self._fates[stopped] = fates_of(drift.currents, (flow.before, flow.after), these)
+                    self._fates[stopped] = fates_of(drift.currents, drift.land, flow, these)
                     self._is_open[stopped] = False
                     has_moved = these.time != self._rows[3, self._counts[stopped] - 1, stopped]
                     self._record(stopped[has_moved])
                 self._record(due[~is_stopped & (drifters.time[due] == drifters.until[due])])
         return self._tracks()
+
+    def _step(self, flow: Flow, upward: Upward | None, interval: Interval, due: Ints) -> None:
+        settings, drifters, fixed = self._drift.settings, self._drifters, fixed_flow(flow, upward)
+        plane = self._plane.curvature, flow.cells.in_degrees
+        motion = Motion(settings.step, settings.diffusivity, settings.seed, *plane)
+
+        def move(part: slice) -> None:
+            these = take_short_steps(fixed, interval, motion, drifters, due[part]) if fixed else due[part]
+            if these.size:
+                take_step(flow, upward, interval, motion, drifters, these)
+
+        in_threads(move, parts(len(due)))
 
     def _due(self, interval: Interval) -> Ints:
         time = self._way * self._drifters.time

@@ -2,35 +2,55 @@
 
 import numpy as np
 
-from vtk_ocean.sampling.drift.step import SEABED, Drifters
+from vtk_ocean.geo.timeline import representative_steps
+from vtk_ocean.sampling.advection import Flow
+from vtk_ocean.sampling.drift.particles import Drifters
+from vtk_ocean.sampling.drift.step import SEABED
 from vtk_ocean.sampling.field import Field
-from vtk_ocean.sampling.interpolation import StepValues
 from vtk_ocean.sampling.landfall import OFF_GRID
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 FATES = ("adrift", "aground", "outside", "no-data")
 ADRIFT, AGROUND, OUTSIDE, NO_DATA = range(4)
 _NEAR_EDGE = 1e-3  # of the grid's size
+_CHANGING_COVER = 0.1  # if this share of the nodes with data lack it at times, no data does not mean land
 
 
-def fates_of(field: Field, steps: tuple[StepValues, StepValues], stopped: Drifters) -> Ints:
+def land_of(field: Field) -> Bools:
+    """Which nodes are land if they have no data.
+
+    A model lacks data on land alone. A radar's cover comes and goes, and ends in open water too.
+    """
+    source, nodes = field.source, int(np.prod(field.source.grid.shape))
+    if source.level_count > 1:
+        return np.ones(nodes, bool)
+    tops = [source.read(int(step), slice(1)) for step in representative_steps(field.timeline)]
+    wet = np.array([np.isfinite(top.components[0]).ravel() for top in tops])
+    ever, always, shows_land = wet.any(axis=0), wet.all(axis=0), source.shows_land
+    if shows_land is None:
+        shows_land = source.grid.triangles is not None or always.sum() >= (1 - _CHANGING_COVER) * ever.sum()
+    return ~ever & shows_land
+
+
+def fates_of(field: Field, land: Bools, flow: Flow, stopped: Drifters) -> Ints:
     """The fates of particles that have just met an obstacle, between two time steps."""
     fates, obstacle = np.full(len(stopped.x), NO_DATA), stopped.obstacle
     fates[obstacle == SEABED] = AGROUND
     if (off := obstacle == OFF_GRID).any():
         fates[off] = _off_grid(field, stopped.x[off], stopped.y[off], stopped.steps[off] > 0)
     if (dry := obstacle >= 0).any():
-        fates[dry] = np.where(_is_ground(field, steps, obstacle[dry], stopped.depth[dry]), AGROUND, NO_DATA)
+        fates[dry] = np.where(_is_ground(land, flow, obstacle[dry], stopped.depth[dry]), AGROUND, NO_DATA)
     return fates
 
 
-def _is_ground(field: Field, steps: tuple[StepValues, StepValues], node: Ints, depth: Floats) -> Bools:
-    """Whether land or the seabed leaves nodes with no data. A radar's cover comes and goes; land stays."""
+def _is_ground(land: Bools, flow: Flow, node: Ints, depth: Floats) -> Bools:
+    """Whether it is land or the seabed that leaves some nodes with no data."""
+    steps = flow.before, flow.after
     is_dry = [np.isnan(step.values[:, node, 0]).all(axis=0) for step in steps]
     is_ground = (is_dry[0] & is_dry[1]) | (depth > np.minimum(*(step.reach[node, 2] for step in steps)))
     if steps[0].has_floor:  # the tide has left it dry
         return is_ground | is_dry[0] | is_dry[1]
-    return is_ground & ~field.ever_wet[node] if field.source.level_count == 1 else is_ground
+    return is_ground & land[node]
 
 
 def _off_grid(field: Field, x: Floats, y: Floats, has_moved: Bools) -> Ints:

@@ -1,20 +1,11 @@
 """One step of drifting particles: RK4, then a random walk, then the land, the surface and the seabed."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from vtk_ocean.sampling.advection import (
-    FIRST_STAGE,
-    Flow,
-    Stages,
-    Upward,
-    new_stages,
-    rk4,
-    to_degrees,
-    weight_of_later,
-)
+from vtk_ocean.sampling.advection import FIRST_STAGE, Flow, Stages, Upward, new_stages, rk4, weight_of_later
+from vtk_ocean.sampling.drift.particles import Drifters, Motion, add_random_walk, next_time
 from vtk_ocean.sampling.interpolation import TOP, StepValues
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.landfall import CLEAR, OFF_GRID, is_water, walk_steps
@@ -24,51 +15,6 @@ from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
 
 NO_VELOCITY, SEABED = -3, -4  # obstacles, besides those of a walk
 _PRECISION = 2.0**-12  # of a step: how near to land a particle stops
-
-
-class Drifters(NamedTuple):
-    x: Floats  # in the search plane
-    y: Floats
-    depth: Floats
-    time: Floats
-    until: Floats  # the time of its next row, which no step passes
-    obstacle: Ints  # CLEAR while it drifts
-    number: Ints  # in the whole release. Its random walk depends on that, and not on its batch.
-    steps: Ints  # that it has taken
-    cells: Ints  # (particles, 2): where it was last found, in the currents' grid and in that of `Upward`
-
-
-class Motion(NamedTuple):
-    step: float  # s, at most
-    diffusivity: float  # m²/s
-    seed: int
-    curvature: float  # the search plane's scale is 1 + this × the squared distance from its centre
-
-
-@bare_inline
-def _splitmix64(key: np.uint64, value: int) -> np.uint64:
-    z = key + np.uint64(value + 1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
-@bare_kernel
-def _add_random_walk(flow: Flow, motion: Motion, drifters: Drifters, chosen: Ints, stages: Stages) -> None:
-    """A normal step of variance 2 K dt each way, by the Box-Muller transform."""
-    n, start, (east, north) = len(chosen), stages.start, (stages.at[0], stages.at[1])
-    for lane, p in enumerate(chosen):
-        key = _splitmix64(_splitmix64(np.uint64(motion.seed), drifters.number[p]), drifters.steps[p])
-        first, second = (key >> np.uint64(32)) + 0.5, (key & np.uint64(0xFFFFFFFF)) + 0.5
-        length = math.sqrt(-4 * motion.diffusivity * abs(stages.dt[lane]) * math.log(first / 2**32))
-        length *= 1 + motion.curvature * (start[0, lane] ** 2 + start[1, lane] ** 2)
-        angle = 2 * math.pi * second / 2**32
-        east[lane], north[lane] = length * math.cos(angle), length * math.sin(angle)
-    if flow.cells.in_degrees:
-        to_degrees(start[1, :n], east, north)
-    for lane in range(n):
-        stages.move[0, lane] += east[lane]
-        stages.move[1, lane] += north[lane]
 
 
 @bare_inline
@@ -122,7 +68,7 @@ def _step_block(
     n, start, move, walk, level = len(chosen), stages.start, stages.move, stages.walk, stages.at[2]
     rk4(flow, upward, interval, stages, n)
     if motion.diffusivity > 0:
-        _add_random_walk(flow, motion, drifters, chosen, stages)
+        add_random_walk(motion, drifters, chosen, start, stages.dt, move, stages.at)
     # Over a model's own seabed, water that moves vertically follows it. Elsewhere a seabed is a wall.
     follows_bed = upward is not None and flow.before.has_floor
     for lane, p in enumerate(chosen):
@@ -142,8 +88,7 @@ def _step_block(
         drifters.x[p] += share * move[0, lane]
         drifters.y[p] += share * move[1, lane]
         drifters.depth[p] += share * move[2, lane]
-        has_arrived = share == 1 and dt == goal[lane] - stages.time[lane]
-        drifters.time[p] = goal[lane] if has_arrived else stages.time[lane] + share * dt
+        drifters.time[p] = goal[lane] if share == 1 else stages.time[lane] + share * dt
         drifters.obstacle[p], drifters.steps[p] = walk.obstacle[lane], drifters.steps[p] + 1
         drifters.cells[p, 0], drifters.cells[p, 1] = walk.cell[lane], stages.upward_places.cell[lane]
     if upward is not None:
@@ -152,26 +97,16 @@ def _step_block(
 
 @kernel
 def take_step(
-    flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters
-) -> int:
-    """Move each particle that drifts in this interval by one step, in place. Gives how many there were."""
-    x, y, depth, time, until, obstacle, _, _, cells = drifters
-    stages, chosen, goal = new_stages(), np.empty(BLOCK, np.uint32), np.empty(BLOCK)
-    way, waiting, moved = 1.0 if interval.exit > interval.entry else -1.0, 0, 0
-    while waiting < len(x):
-        n = 0
-        while n < BLOCK and waiting < len(x):
-            chosen[n], now = waiting, way * time[waiting]
-            is_due = (
-                (way * interval.entry <= now) & (now < way * interval.exit) & (now < way * until[waiting])
-            )
-            n += is_due & (obstacle[waiting] == CLEAR)
-            waiting += 1
-        for lane, p in enumerate(chosen[:n]):
+    flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters, due: Ints
+) -> None:
+    """Move some particles by one step, in place."""
+    x, y, depth, time, until, _, _, _, cells = drifters
+    stages, goal = new_stages(), np.empty(BLOCK)
+    for first in range(0, len(due), BLOCK):
+        chosen = due[first : first + BLOCK]
+        for lane, p in enumerate(chosen):
             stages.start[0, lane], stages.start[1, lane], stages.start[2, lane] = x[p], y[p], depth[p]
             stages.places.cell[lane], stages.upward_places.cell[lane] = cells[p, 0], cells[p, 1]
-            stages.time[lane], goal[lane] = time[p], way * min(way * until[p], way * interval.exit)
-            stages.dt[lane] = way * min(way * (goal[lane] - time[p]), motion.step)
-        _step_block(flow, upward, interval, motion, drifters, chosen[:n], goal, stages)
-        moved += n
-    return moved
+            stages.time[lane], goal[lane] = time[p], next_time(interval, motion, time[p], until[p])
+            stages.dt[lane] = goal[lane] - time[p]
+        _step_block(flow, upward, interval, motion, drifters, chosen, goal, stages)
