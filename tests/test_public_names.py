@@ -15,7 +15,7 @@ from tests.conftest import ROOT
 from vtk_ocean.scene.accessor import OceanAccessor
 
 NAMES = {name: getattr(vo, name) for name in vo.__all__ if not name.endswith("Error")}
-NAMES |= {f"ocean.{name}": each for name, each in vars(vo.Ocean).items() if name[0] != "_" and callable(each)}
+NAMES |= {f"ocean.{name}": each for name, each in inspect.getmembers(vo.Ocean, callable) if name[0] != "_"}
 NAMES |= {
     each.__qualname__: each
     for each in (

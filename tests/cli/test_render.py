@@ -92,7 +92,7 @@ def test_frame_times(opengl, sample):
 
 
 def test_a_short_dive_picks_the_region_around_it(opengl, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr("vtk_ocean.scene.assembly._LEAST_MARGIN", 20)
+    monkeypatch.setattr("vtk_ocean.scene.seabed_part._ROUTE_MARGIN", 20)
     (tmp_path / "w.csv").write_text("lon,lat,depth\n4.69,63.00,50\n4.72,62.95,50\n")
     scene_settings = SceneSettings(
         picture=PictureSettings(size=(64, 64), camera="outside"),

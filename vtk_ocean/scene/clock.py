@@ -7,16 +7,13 @@ from vtk_ocean.geo.clocks import Clock, shared_clock, time_on
 from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.playback import Playback, leading
+from vtk_ocean.render.arrows import ArrowLayer
 from vtk_ocean.render.layer import Layer
-from vtk_ocean.scene.scene import Scene
 
 
-def clock_of(scenes: Iterable[Scene]) -> Timeline:
-    """That of the currents, or else of the first layer that has dates. All subplots share it."""
-    named = [item for scene in scenes for item in scene.layers.items()]
-    return shared_clock(
-        _timeline(layer) for name, layer in sorted(named, key=lambda item: item[0] != "currents")
-    )
+def clock_of(layers: Iterable[Layer]) -> Timeline:
+    """That of the currents, or else of the first layer that has dates."""
+    return shared_clock(map(_timeline, sorted(layers, key=lambda layer: not isinstance(layer, ArrowLayer))))
 
 
 def state_for(layer: Layer, state: FrameState, clock: Timeline) -> FrameState:
@@ -24,9 +21,8 @@ def state_for(layer: Layer, state: FrameState, clock: Timeline) -> FrameState:
     return replace(state, time=time_on(_timeline(layer), state.time, clock))
 
 
-def playback_of(scenes: Iterable[Scene], clock: Timeline) -> Playback:
+def playback_of(layers: Iterable[Layer], clock: Timeline) -> Playback:
     """What is worth playing, on the shared clock. The vehicle that the camera follows comes first."""
-    layers = [layer for scene in scenes for layer in scene.layers.values()]
     playbacks = []
     for layer in sorted(layers, key=lambda layer: layer.camera_depth is None):
         if own := layer.playback():
@@ -35,10 +31,10 @@ def playback_of(scenes: Iterable[Scene], clock: Timeline) -> Playback:
     return leading(playbacks)
 
 
-def time_range_of(scenes: Iterable[Scene], clock: Timeline) -> tuple[float, float] | None:
+def time_range_of(layers: Iterable[Layer], clock: Timeline) -> tuple[float, float] | None:
     """From the first to the last time of any layer's data or dive, on the shared clock."""
     times = []
-    for layer in (layer for scene in scenes for layer in scene.layers.values()):
+    for layer in layers:
         if own := layer.playback():
             steps = _timeline(layer).steps
             ends = own[:2] if own.is_dive or isinstance(_timeline(layer), Clock) else (steps[0], steps[-1])

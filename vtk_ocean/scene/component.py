@@ -1,36 +1,28 @@
-"""`plotter.ocean`: the seabed, the sea, the currents and a route in a PyVista plotter."""
+"""`plotter.ocean`: the methods that add layers to a PyVista plotter, set its camera and save it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import replace
-from importlib.util import find_spec
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from os import PathLike
 from types import MappingProxyType
 from typing import Any, Unpack
-from weakref import proxy
 
 import numpy as np
 import pyvista as pv
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from vtkmodules.vtkCommonDataModel import vtkImageData
-from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.algorithms.bezier_path import BezierPathSource
 from vtk_ocean.algorithms.camera_path import CameraPathAnimator
-from vtk_ocean.algorithms.failures import raising
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
-from vtk_ocean.geo.timeline import Timeline, When
 from vtk_ocean.layers import layer_kind
-from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.markers import Shape
-from vtk_ocean.model.playback import Playback
 from vtk_ocean.model.track import Track
 from vtk_ocean.readers.formats import Sources
 from vtk_ocean.render.arrows import ArrowLayer
 from vtk_ocean.render.field import FieldLayer
 from vtk_ocean.render.flight import FlightLayer
-from vtk_ocean.render.layer import Layer, Stage, mark_as_data
+from vtk_ocean.render.layer import Layer, mark_as_data
 from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.render.overlays.markers import MarkerLayer
 from vtk_ocean.render.sea.layer import SeaLayer
@@ -41,14 +33,12 @@ from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.scene import water
 from vtk_ocean.scene.annotation import add_markers, apply_figure
-from vtk_ocean.scene.clock import clock_of, playback_of, state_for, time_range_of
+from vtk_ocean.scene.drawing import Drawing
 from vtk_ocean.scene.export.movies import frame_times, save_movie
 from vtk_ocean.scene.export.stills import save_still
 from vtk_ocean.scene.markers import markers_from
-from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.scene.scene import Scene, algorithms_for
+from vtk_ocean.scene.scene import algorithms_for
 from vtk_ocean.scene.shared_colours import share_speed_classes
-from vtk_ocean.scene.supersampling import supersampled
 from vtk_ocean.scene.tracks import TrackArguments, add_tracks, fit_tracks
 from vtk_ocean.scene.viewer import Viewer
 from vtk_ocean.scene_settings import (
@@ -77,7 +67,6 @@ from vtk_ocean.settings.route import FlightSettings, VehicleLookSettings
 from vtk_ocean.settings.sea import SeabedSettings, SurfaceSettings
 from vtk_ocean.settings.terrain import TerrainSettings
 from vtk_ocean.settings.tracks import RideSettings, TrackSettings
-from vtk_ocean.support.interrupts import interrupts_deferred
 from vtk_ocean.support.output import check_output
 
 
@@ -86,7 +75,7 @@ class SeabedArguments(TerrainKeywords, SeabedKeywords, total=False):
 
 
 @pv.register_plotter_component("ocean")
-class Ocean:
+class Ocean(Drawing):
     """`plotter.ocean`: the layers of an ocean in a PyVista plotter.
 
     Each `add` acts on the active subplot, in any order. All subplots share the time.
@@ -103,23 +92,6 @@ class Ocean:
     >>> ocean.time
     0.0
     """
-
-    def __init__(self, plotter: pv.Plotter) -> None:
-        if plotter.render_window.IsA("vtkOSOpenGLRenderWindow"):  # VTK's last resort, which may be missing
-            require_opengl()
-        if (
-            plotter.notebook
-            and plotter.theme.jupyter_backend in (None, "trame")
-            and find_spec("trame_pyvista")
-        ):
-            plotter.theme.jupyter_backend = "server"  # a browser cannot run the shaders
-        self.plotter: pv.Plotter = proxy(plotter)
-        self.draft = False  # trade quality for speed, as while the camera is dragged
-        self._scenes: dict[vtkRenderer, Scene] = {}
-        self.is_timed = False  # until a time is set, tracks are drawn whole
-        self._time = 0.0
-        self._speedup: float | None = None
-        plotter.render_window.SetMultiSamples(0)  # it doubles a frame's cost, and misses the water's passes
 
     def add(self, name: str, **keywords: Any) -> Any:
         """Add any kind of layer from the table of layers, in place of another of that kind.
@@ -331,17 +303,11 @@ class Ocean:
         """
         if not isinstance(route, Route | BezierPathSource):
             raise SettingError(f"add_route takes what plan_route gives, not {type(route).__name__}.")
-        scene, animator = self.scene, CameraPathAnimator(**settings)
-        if scene.camera in VEHICLE_CAMERAS:  # the old flight gives the camera back, and the new one takes it
-            camera = camera or scene.camera
-            self.set_camera("overview")
         path = BezierPathSource(route=route) if isinstance(route, Route) else route
+        animator = CameraPathAnimator(**settings)
         animator.connect(0, path)
-        layer = scene.add(layer_kind("route"), [path, animator], Settings())
-        self._keep_composed()
-        if camera is not None:
-            self.set_camera(camera)
-        return layer
+        with self._changing_vehicle(camera):
+            return self.scene.add(layer_kind("route"), [path, animator], Settings())
 
     @lists_settings(TrackSettings, RideSettings, VehicleLookSettings)
     def add_tracks(
@@ -371,14 +337,8 @@ class Ocean:
         >>> ocean.add_tracks(vo.read_tracks("data/more_glider.csv"), color_by="temperature").legend()[0].title
         'Temperature, °C'
         """
-        if self.scene.camera in VEHICLE_CAMERAS:
-            camera = camera or self.scene.camera
-            self.set_camera("overview")
-        layer = add_tracks(self.scene, tracks, dict(settings))
-        self._keep_composed()
-        if camera is not None:
-            self.set_camera(camera)
-        return layer
+        with self._changing_vehicle(camera):
+            return add_tracks(self.scene, tracks, dict(settings))
 
     def add_markers(
         self,
@@ -592,79 +552,6 @@ class Ocean:
         finally:
             self._speedup = before
 
-    def go_to(self, time: When) -> None:
-        """Set the time, and leave the drawing for later.
-
-        Parameters
-        ----------
-        time : float, str or date
-            Seconds from the data's start, or a date in UTC.
-
-        Examples
-        --------
-        >>> currents = vo.read_currents("data/more_currents.nc")
-        >>> ocean = pv.Plotter(off_screen=True, window_size=[320, 180]).ocean
-        >>> _ = ocean.add_currents(currents)
-        >>> ocean.go_to("2016-01-14 00:30")
-        >>> ocean.time
-        1800.0
-        """
-        self._time, self.is_timed = self.timeline.seconds(time), True
-
-    def draw(self, time: When | None = None, *, fine: bool = False) -> NDArray[np.uint8]:
-        """Draw the picture. Unlike `screenshot`, this raises what goes wrong.
-
-        Parameters
-        ----------
-        time : float, str or date, optional
-            Seconds from the data's start, or a date in UTC. By default, the present time.
-        fine : bool, default False
-            Take the mean of four samples a pixel, for smoother edges.
-
-        Returns
-        -------
-        ndarray of uint8
-            Rows from the top, columns, and RGB.
-
-        Examples
-        --------
-        >>> ocean = pv.Plotter(off_screen=True, window_size=[320, 180]).ocean
-        >>> _ = ocean.add_sea()
-        >>> ocean.draw(time=2.5).shape
-        (180, 320, 3)
-        """
-        if time is not None:
-            self.go_to(time)
-        with interrupts_deferred(), raising():
-            self.plotter.render()
-            if not fine:
-                return np.ascontiguousarray(self.plotter.screenshot())
-            layers = [layer for scene in self._scenes.values() for layer in scene.layers.values()]
-            layers += [overlay for renderer in self._scenes for overlay in figure_of(renderer).overlays]
-            return supersampled(self.plotter, {prop for layer in layers for prop in layer.props})
-
-    @property
-    def time(self) -> float:
-        """Data time, in seconds from the start of `timeline`. It can be set to a date too."""
-        return self._time
-
-    @time.setter
-    def time(self, time: When) -> None:
-        self.go_to(time)
-        with raising():
-            self.plotter.render()
-
-    @property
-    def speedup(self) -> float:
-        """Data seconds to a second of playback, on which the waves run. By default it suits the scene."""
-        return self._speedup or self.playback.speedup
-
-    @speedup.setter
-    def speedup(self, speedup: float | None) -> None:
-        if speedup is not None and not 0 < speedup < np.inf:
-            raise SettingError(f"speedup must be a finite number above 0, not {speedup!r}.")
-        self._speedup = speedup
-
     @property
     def exaggeration(self) -> float:
         """The vertical exaggeration of every layer."""
@@ -687,68 +574,20 @@ class Ocean:
         """The active subplot's layers by name. Each has `visible`."""
         return MappingProxyType(self.scene.layers)
 
-    @property
-    def timeline(self) -> Timeline:
-        """The clock that all layers share by their dates: the currents', or else the first with dates."""
-        return clock_of(self._scenes.values())
-
-    @property
-    def playback(self) -> Playback:
-        """The times that are worth playing, and how fast."""
-        return self.scene.cameras.paced(playback_of(self._scenes.values(), self.timeline))
-
-    @property
-    def time_range(self) -> tuple[float, float]:
-        """The first and the last time of all the data and dives; with neither, of the playback."""
-        return time_range_of(self._scenes.values(), self.timeline) or self.playback[:2]
-
-    @property
-    def scene(self) -> Scene:
-        """The active subplot's scene."""
-        renderer = self.plotter.renderer
-        self._forget_if_cleared(renderer)
-        if renderer not in self._scenes:
-            scene = self._scenes[renderer] = Scene(renderer)
-            renderer.UseFXAAOn()
-            scene.clock_layer.before_frame(Stage.QUALITY, lambda: self._forget_if_cleared(renderer))
-            scene.clock_layer.before_frame(Stage.CLOCKS, lambda: self._prepare_frame(scene))
-        return self._scenes[renderer]
-
-    def __plotter_close__(self) -> None:
-        while self._scenes:
-            self._scenes.popitem()[1].remove()
-
-    __plotter_deep_clean__ = __plotter_close__
-
-    def _forget_if_cleared(self, renderer: pv.Renderer) -> None:
-        """`plotter.clear()` takes the props away, and tells nobody."""
-        if (scene := self._scenes.get(renderer)) and scene.is_cleared:
-            renderer.camera_set = renderer.camera_set and not scene.cameras.is_in_charge
-            self._scenes.pop(renderer).remove()
+    @contextmanager
+    def _changing_vehicle(self, camera: Camera | None) -> Iterator[None]:
+        """The old vehicle gives the camera back, and the one that the block adds takes it."""
+        if self.scene.camera in VEHICLE_CAMERAS:
+            camera = camera or self.scene.camera
+            self.set_camera("overview")
+        yield
+        self._keep_composed()
+        if camera is not None:
+            self.set_camera(camera)
 
     def _keep_composed(self) -> None:
-        """Fit the camera to what has been added, unless the user has set it."""
-        scene = self.scene
+        """Fit the colours, the exaggeration and the camera to what has been added."""
         share_speed_classes(self._scenes.values())
-        water.fit_fields(scene)
-        fit_tracks(scene)
-        untouched = not self.plotter.camera_set or scene.cameras.is_in_charge
-        if untouched and scene.extent is not None and scene.camera not in VEHICLE_CAMERAS:
-            scene.cameras.compose()
-            self.plotter.camera_set = True
-
-    def _prepare_frame(self, scene: Scene) -> None:
-        if self.plotter.render_window.GetMultiSamples():  # the user's wish; with FXAA too, all is black
-            scene.renderer.UseFXAAOff()
-        share_speed_classes(self._scenes.values())
-        speedup, clock = self.speedup, self.timeline
-        state = FrameState(
-            self._time, self._time / speedup, speedup, draft=self.draft, is_timed=self.is_timed
-        )
-        for layer in scene.layers.values():
-            layer.state = state_for(layer, state, clock)
-        scene.cameras.follow(self._time, lambda: self.playback)
-        depths = (layer.camera_depth for layer in scene.layers.values())
-        state = replace(state, focus_depth=next((depth for depth in depths if depth is not None), None))
-        for layer in scene.layers.values():
-            layer.state = state_for(layer, state, clock)
+        water.fit_fields(self.scene)
+        fit_tracks(self.scene)
+        self.scene.fit_camera()

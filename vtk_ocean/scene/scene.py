@@ -1,6 +1,6 @@
 """The layers in one renderer, and the one seabed and frame that they share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -16,15 +16,20 @@ from vtk_ocean.algorithms.base import OceanAlgorithm
 from vtk_ocean.convert.datasets import FRAME, dem_of, set_frame, text_of
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
+from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.layers import OVERLAYS, LayerKind
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.exaggeration import round_factor
+from vtk_ocean.model.frame_state import FrameState
+from vtk_ocean.model.playback import Playback
 from vtk_ocean.readers.fields.scalars.library import FieldLibrary
 from vtk_ocean.render.flight import FlightLayer
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.regional import part_in_view
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.camera.control import CameraControl
-from vtk_ocean.scene_settings import Camera, PictureSettings
+from vtk_ocean.scene.clock import state_for
+from vtk_ocean.scene_settings import VEHICLE_CAMERAS, Camera, PictureSettings
 from vtk_ocean.settings.declare import Settings
 
 Algorithms = Sequence[OceanAlgorithm[Any]]  # each feeds the next
@@ -151,6 +156,31 @@ class Scene:
             self._seabed.SetOutput(image)
             self.dem = dem_of(image)
         self._share_frame()
+
+    def raise_exaggeration(self, most: float) -> None:
+        """Raise an exaggeration that nobody chose, to a round factor of at most this."""
+        if not self.exaggeration_was_given and (factor := round_factor(most)) > self.frame.exaggeration:
+            self.frame = self.frame.exaggerated(factor)
+            self.align()
+
+    def fit_camera(self) -> None:
+        """Aim the camera at the layers as they are now, unless the user has set it."""
+        untouched = not self.renderer.camera_set or self.cameras.is_in_charge
+        if untouched and self.extent is not None and self.camera not in VEHICLE_CAMERAS:
+            self.cameras.compose()
+            self.renderer.camera_set = True
+
+    def prepare_frame(self, state: FrameState, clock: Timeline, playback: Callable[[], Playback]) -> None:
+        """Tell each layer the time on its own clock, move the camera, and tell them the vehicle's depth."""
+        if self.renderer.GetRenderWindow().GetMultiSamples():  # the user's wish; with FXAA too, all is black
+            self.renderer.UseFXAAOff()
+        for layer in self.layers.values():
+            layer.state = state_for(layer, state, clock)
+        self.cameras.follow(state.time, playback)
+        depths = (layer.camera_depth for layer in self.layers.values())
+        focus_depth = next((depth for depth in depths if depth is not None), None)
+        for layer in self.layers.values():
+            layer.state = replace(layer.state, focus_depth=focus_depth)
 
     def remove(self) -> None:
         self.clock_layer.remove()

@@ -5,13 +5,14 @@ import numpy as np
 from vtk_ocean.geo.frame import LONLAT, Frame, wrap_longitude
 from vtk_ocean.geo.regions import Region
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.exaggeration import round_factor
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.support.arrays import Floats
 
 _TALLEST = 0.3  # of the tracks' width
 _MARGIN = 0.12  # of their width, on each side
 _LEAST_WIDTH = 20.0  # m
-_FACTORS = np.outer([1, 10, 100], [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel()
+_MOST_EXAGGERATION = 800.0
 
 
 def drawable(tracks: Tracks) -> Tracks:
@@ -48,12 +49,11 @@ def extent_of(tracks: Tracks) -> Region:
     return float(lon.min()), float(lon.max()), float(lat.min()), float(lat.max())
 
 
-def fitting_exaggeration(tracks: Tracks, most: float = np.inf) -> float:
+def fitting_exaggeration(tracks: Tracks) -> float:
     """A round factor from 1 up that shows their depths beside their width."""
     x, y = frame_about(tracks).from_native(*np.reshape(extent_of(tracks), (2, 2)))
     width, deepest = max(np.ptp(x), np.ptp(y)), tracks.column("depth_m").max()
-    most = min(most, _TALLEST * width / deepest) if deepest > 0 else 1
-    return float(_FACTORS[most >= _FACTORS].max(initial=1))
+    return round_factor(min(_TALLEST * width / deepest, _MOST_EXAGGERATION)) if deepest > 0 else 1.0
 
 
 def sea_about(points: Floats, frame: Frame) -> Dem:

@@ -1,12 +1,13 @@
 """A model as binary glTF 2.0. Data is unlit, so that it keeps the colours of its legend."""
 
+import io
 import json
 import struct
 from typing import Any
 
-import imageio.v3 as iio
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from vtk_ocean.geo.view import View
 from vtk_ocean.scene.export.model import Model
@@ -76,12 +77,9 @@ class _File:
             attributes["TEXCOORD_0"] = self._add_array(
                 np.nan_to_num(part.places[used]).astype("<f4"), _VERTICES
             )
-            png = iio.imwrite(
-                "<bytes>",
-                part.texture.squeeze(2) if part.texture.shape[2] == 1 else part.texture,
-                extension=".png",
+            image = self.add(
+                "images", {"bufferView": self._add_bytes(_png(part.texture)), "mimeType": "image/png"}
             )
-            image = self.add("images", {"bufferView": self._add_bytes(png), "mimeType": "image/png"})
             sampler = self.add("samplers", _SAMPLERS[part.is_lookup])
             paint["baseColorTexture"] = {"index": self.add("textures", {"source": image, "sampler": sampler})}
         material = {
@@ -139,3 +137,9 @@ def _linear(rgba: Floats) -> Floats:
     rgb = rgba[..., :3]
     light = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
     return np.concatenate([light, rgba[..., 3:]], axis=-1).clip(0, 1)
+
+
+def _png(texels: NDArray[np.uint8]) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(texels.squeeze(2) if texels.shape[2] == 1 else texels).save(file, "png")
+    return file.getvalue()

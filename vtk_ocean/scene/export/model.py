@@ -22,8 +22,8 @@ from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.render.seabed.layer import SeabedLayer
 from vtk_ocean.render.shader import ShadedLayer
 from vtk_ocean.render.skirt import skirt_of
+from vtk_ocean.scene.drawing import Drawing
 from vtk_ocean.scene.encoding import Image
-from vtk_ocean.scene.export.drawable import Drawable
 from vtk_ocean.scene.export.parts import Part, parts_of
 from vtk_ocean.scene.scene import Scene
 from vtk_ocean.support.arrays import Floats
@@ -44,7 +44,7 @@ class Model:
     facts: dict[str, Any]  # what places the model on Earth
 
 
-def model_of(ocean: Drawable) -> Model:
+def model_of(ocean: Drawing) -> Model:
     """The active subplot at the present time. The arrows are those that its camera sees."""
     ocean.draw()
     scene = ocean.scene
@@ -100,7 +100,7 @@ def _annotations(scene: Scene, view: View) -> Iterator[tuple[Part, list[tuple[st
             yield part, [(text, place) for text, place in labelled if text and np.isfinite(place).all()]
 
 
-def _seabed(ocean: Drawable, layer: SeabedLayer, dem: Dem) -> Iterator[Part]:
+def _seabed(ocean: Drawing, layer: SeabedLayer, dem: Dem) -> Iterator[Part]:
     """All of it at one accuracy, under a picture of itself from straight above."""
     settings = layer.terrain.settings
     terrain = RoamTerrainFilter(
@@ -121,7 +121,7 @@ def _seabed(ocean: Drawable, layer: SeabedLayer, dem: Dem) -> Iterator[Part]:
         yield Part("walls", walls.points + centre, triangles, _WALLS, is_lit=True)
 
 
-def _baked(ocean: Drawable, layer: SeabedLayer, dem: Dem, points: Floats) -> tuple[Image, Floats]:
+def _baked(ocean: Drawing, layer: SeabedLayer, dem: Dem, points: Floats) -> tuple[Image, Floats]:
     """The seabed's own shader draws it alone, as a map. Gives that, and the places of points in it."""
     scene, plotter = ocean.scene, ocean.plotter
     renderer, figure, kept = scene.renderer, figure_of(scene.renderer), layer.view()

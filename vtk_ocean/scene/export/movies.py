@@ -6,15 +6,15 @@ import numpy as np
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.model.playback import LONGEST, SHORTEST
+from vtk_ocean.scene.drawing import Drawing
 from vtk_ocean.scene.encoding import write_movie
-from vtk_ocean.scene.export.drawable import Drawable
 from vtk_ocean.scene_settings import MAX_FRAMES, MovieSettings
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.notices import warn
 from vtk_ocean.support.progress import progress
 
 
-def frame_times(ocean: Drawable, movie: MovieSettings) -> tuple[Floats, float]:
+def frame_times(ocean: Drawing, movie: MovieSettings) -> tuple[Floats, float]:
     """Each frame's data time, from the scene's present time on, and the speed-up that they imply."""
     start, (_, end, speedup, is_dive), label = ocean.time, ocean.playback, ocean.timeline.label
     tour_seconds = ocean.scene.cameras.tour_seconds
@@ -46,7 +46,7 @@ def frame_times(ocean: Drawable, movie: MovieSettings) -> tuple[Floats, float]:
     return times[:frames], float(interval) * movie.fps
 
 
-def save_movie(ocean: Drawable, path: Path, movie: MovieSettings, times: Floats) -> None:
+def save_movie(ocean: Drawing, path: Path, movie: MovieSettings, times: Floats) -> None:
     """Draw it here, and leave the scene at its first time."""
     cameras, was_timed = ocean.scene.cameras, ocean.is_timed
     try:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from vtk_ocean.render.overlays.figure import figure_of
+from vtk_ocean.scene.drawing import Drawing
 from vtk_ocean.scene.encoding import Image, write_picture
-from vtk_ocean.scene.export.drawable import Drawable
 from vtk_ocean.scene.export.glb import glb_of
 from vtk_ocean.scene.export.model import model_of
 from vtk_ocean.scene.export.page import page_of
@@ -13,7 +13,7 @@ from vtk_ocean.support.output import atomic_write
 _FINE_UP_TO = 4096  # pixels: in a larger picture, no eye sees the steps of an edge
 
 
-def save_still(ocean: Drawable, path: Path, dpi: float | None) -> None:
+def save_still(ocean: Drawing, path: Path, dpi: float | None) -> None:
     suffix = path.suffix.lower()
     if suffix == ".pdf":
         _save_pdf(ocean, path, dpi)
@@ -25,7 +25,7 @@ def save_still(ocean: Drawable, path: Path, dpi: float | None) -> None:
         write_picture(_fine_picture(ocean), path, dpi)
 
 
-def _save_pdf(ocean: Drawable, path: Path, dpi: float | None) -> None:
+def _save_pdf(ocean: Drawing, path: Path, dpi: float | None) -> None:
     from vtk_ocean.scene.export.pdf import write_pdf  # matplotlib's figures are slow to import
 
     renderers = list(ocean.plotter.renderers)
@@ -38,7 +38,7 @@ def _save_pdf(ocean: Drawable, path: Path, dpi: float | None) -> None:
             figure_of(renderer).paints_overlays = True
 
 
-def _fine_picture(ocean: Drawable) -> Image:
+def _fine_picture(ocean: Drawing) -> Image:
     """Four samples a pixel take the place of FXAA, which would only blur them."""
     smoothed = [renderer for renderer in ocean.plotter.renderers if renderer.GetUseFXAA()]
     try:
