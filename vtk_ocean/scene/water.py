@@ -26,7 +26,6 @@ _DEPTH_SHARE, _RELIEF_SHARE = (
     1 / 3.3,
 )  # of the scene's width: what the water is given, and all may take
 _MOST_OBLIQUE = np.radians(35)
-_ROUND_FACTORS = np.outer([1, 10, 100, 1000], [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel()
 
 
 def named_fields(layers: Any) -> list[str]:
@@ -125,7 +124,7 @@ def fit_fields(scene: Scene) -> None:
     lines = [each.chord for each in surfaces if isinstance(each, SectionFilter) and each.chord is not None]
     if lines and (extent := scene.extent) is not None:
         scene.cameras.ahead = _facing(lines[0], landward(extent))
-    if surfaces and not scene.exaggeration_was_given:
+    if surfaces:
         _make_room(scene, max(surface.height for surface in surfaces))
 
 
@@ -144,7 +143,4 @@ def _make_room(scene: Scene, depth: float) -> None:
         return
     low, high = np.nan_to_num(extent.height_range)
     most = extent.width * min(_DEPTH_SHARE / depth, _RELIEF_SHARE / (max(high, 0) + max(-low, depth)))
-    factor = _ROUND_FACTORS[most >= _ROUND_FACTORS].max(initial=1)
-    if factor > scene.frame.exaggeration:
-        scene.frame = scene.frame.exaggerated(factor)
-        scene.align()
+    scene.raise_exaggeration(most)
