@@ -129,11 +129,14 @@ def _land_of(dem: DemSource, lattice: _Lattice) -> Geometry:
     from rasterio import Affine, features
     from scipy import ndimage
 
-    is_land = ndimage.maximum_filter(dem.read(slice(None), slice(None)) == LAND_HEIGHT, 3)
+    heights = dem.read(slice(None), slice(None))
+    is_land = ndimage.maximum_filter(heights == LAND_HEIGHT, 3) & ~ndimage.maximum_filter(
+        np.isnan(heights), 3
+    )
     (x, y), (dx, dy) = (dem.origin - lattice.low) / lattice.step, np.divide(dem.spacing, lattice.step)
     to_lattice = Affine(dx, 0, x - dx / 2, 0, dy, y - dy / 2)
     outlines = features.shapes(is_land.view(np.uint8), is_land, transform=to_lattice)
-    return shapely.multipolygons([shapely.geometry.shape(outline) for outline, _ in outlines])
+    return shapely.MultiPolygon([shapely.geometry.shape(outline) for outline, _ in outlines])
 
 
 def _widened(own: Triangulation, slit: float) -> Geometry:
