@@ -57,7 +57,7 @@ def test_a_read_only_install_compiles_once_and_again_after_an_upgrade(package, t
 
 
 def test_kernels_run_with_nowhere_to_cache(package):
-    assert answer(package, package / "__pycache__") == ("42", jit.COMPILING)
+    assert answer(package, package / "__pycache__") == ("42", jit.NO_CACHE)
 
 
 def test_several_threads_may_mesh_at_once():
@@ -73,10 +73,25 @@ def test_bounds_checks_get_a_cache_of_their_own(package, tmp_path):
     assert answer(package, tmp_path, NUMBA_BOUNDSCHECK="1") == ("42", jit.COMPILING)
 
 
-def test_a_numba_without_its_private_option_still_serves(package, tmp_path):
+def test_a_later_numba_serves_with_nothing_private(package, tmp_path):
     (package / "kernels.py").write_text(KERNELS.replace("kernel", "bare_kernel"))
-    renamed = "import numba.core.cpu as cpu; del cpu.CPUTargetOptions"
-    assert answer(package, tmp_path, renamed)[0] == "42"
+    (package / "support/dispatchers.py").unlink()
+    later = "import numba; numba.version_info = numba.version_info._replace(short=(9, 0))"
+    assert answer(package, tmp_path, later) == ("42", jit.COMPILING)
+
+
+def test_of_two_processes_one_compiles_and_the_other_loads(package, tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        runs = sorted(pool.map(lambda _: answer(package, tmp_path), range(2)))
+    assert runs == [("42", ""), ("42", jit.COMPILING)]
+
+
+def test_other_people_s_numba_functions_still_work(package, tmp_path):
+    """They share numba's own `min` with ours, and that has no machine code of its own."""
+    (package / "other/folder/parts.py").write_text(PARTS.format("min(x, 2)"))
+    theirs = "import numba; from vtk_ocean.kernels import answer; answer(21)\n"
+    theirs += "print(numba.njit(lambda x: min(x, 2))(5), end=' ')"
+    assert answer(package, tmp_path, theirs)[0] == "2 42"
 
 
 WITHOUT_COMPILING = """

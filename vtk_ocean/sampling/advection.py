@@ -1,17 +1,18 @@
 """Advection of particles by fourth-order Runge-Kutta (RK4), between two of the data's time steps."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.sampling.interpolation import StepValues, hold_to_seabed, interpolate_at
 from vtk_ocean.sampling.intervals import Interval
-from vtk_ocean.sampling.landfall import CLEAR, Walk, new_walk, start_walk, walk_steps
-from vtk_ocean.sampling.point_location import BLOCK, CellIndex, Places, locate, new_places
-from vtk_ocean.support.arrays import Bools, Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, inline, kernel
+from vtk_ocean.sampling.landfall import CLEAR, WALK, start_walk, walk_steps
+from vtk_ocean.sampling.point_location import BLOCK, PLACES, CellIndex, locate
+from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.records import new_record
 
 _RADIANS = math.pi / 180
 _EQUATOR_DEGREE, _ECCENTRICITY_SQUARED = GEOD.a * _RADIANS, GEOD.es
@@ -43,30 +44,27 @@ class Particles(NamedTuple):
     lost: Bools  # whether it has ever been without data
 
 
-class Stages(NamedTuple):
-    """The working arrays of a block's RK4 step. Those of vectors are (3, points): along x, y and depth."""
-
-    start: Floats
-    time: Floats
-    dt: Floats
-    move: Floats  # the result
-    missed: Ints  # a bit for each stage that found no data
-    at: Floats
-    later: Floats
-    velocity: Floats
-    last: Floats  # the velocity of the stage before
-    places: Places
-    upward_places: Places
-    walk: Walk
-
-
-@inline
-def new_stages() -> Stages:
-    vectors, numbers = np.zeros((5, 3, BLOCK)), np.zeros((3, BLOCK))
-    return Stages(
-        vectors[0], numbers[0], numbers[1], vectors[1], np.zeros(BLOCK, np.int64), vectors[2], numbers[2],
-        vectors[3], vectors[4], new_places(), new_places(), new_walk(),
-    )  # fmt: skip
+# The working arrays of a block's RK4 step. A vector's rows are along x, y and depth.
+Stages: TypeAlias = np.record
+STAGES = np.dtype(
+    [
+        ("particle", np.uint32, BLOCK),  # which one is in each lane
+        ("goal", float, BLOCK),  # the time that its step must not pass
+        ("start", float, (3, BLOCK)),
+        ("time", float, BLOCK),
+        ("dt", float, BLOCK),
+        ("move", float, (3, BLOCK)),  # the result
+        ("missed", np.int64, BLOCK),  # a bit for each stage that found no data
+        ("at", float, (3, BLOCK)),
+        ("later", float, BLOCK),
+        ("velocity", float, (3, BLOCK)),
+        ("last", float, (3, BLOCK)),  # the velocity of the stage before
+        ("places", PLACES),
+        ("upward_places", PLACES),
+        ("walk", WALK),
+    ],
+    align=True,
+)
 
 
 @bare_kernel
@@ -112,7 +110,8 @@ def _velocity(flow: Flow, upward: Upward | None, stages: Stages, n: int) -> None
 def rk4(flow: Flow, upward: Upward | None, interval: Interval, stages: Stages, n: int) -> None:
     """Work out the `move` of one step, and start its walk. A stage that finds no data repeats the stage
     before it, so a particle runs out of the data rather than gathering at its edge."""
-    start, time, dt, move, missed, at, later, velocity, last = stages[:9]
+    start, time, dt, move, missed = stages.start, stages.time, stages.dt, stages.move, stages.missed
+    at, later, velocity, last = stages.at, stages.later, stages.velocity, stages.last
     axes = 2 if upward is None else 3
     for axis in range(3):
         for p in range(n):
@@ -145,14 +144,19 @@ def rk4(flow: Flow, upward: Upward | None, interval: Interval, stages: Stages, n
             move[axis, p] *= interval.pace * dt[p]
 
 
-@kernel
 def advect_rk4(flow: Flow, interval: Interval, particles: Particles) -> None:
-    """Move particles, in place, to their end or the interval's exit. A block is refilled as they arrive.
+    """Move particles, in place, to their end or the interval's exit.
 
     One that meets land goes just into it, and waits there.
     """
+    _advect(flow, interval, particles, new_record(STAGES))
+
+
+@bare_kernel
+def _advect(flow: Flow, interval: Interval, particles: Particles, stages: Stages) -> None:
+    """A block is refilled as its particles arrive."""
     x, y, depth, time, end, longest, lost = particles
-    stages, particle_of, goal = new_stages(), np.empty(BLOCK, np.uint32), np.empty(BLOCK)
+    particle_of, goal = stages.particle, stages.goal
     start, move, dt, walk = stages.start, stages.move, stages.dt, stages.walk
     way, waiting, n = 1.0 if interval.exit > interval.entry else -1.0, 0, 0
     while True:

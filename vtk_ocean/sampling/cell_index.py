@@ -6,7 +6,7 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.geo.regions import circles_globe
 from vtk_ocean.model.grid import Grid, gaps_of, quadrilaterals_of
-from vtk_ocean.sampling.point_location import TILE, CellIndex
+from vtk_ocean.sampling.point_location import TILE, Axes, Bins, CellIndex
 from vtk_ocean.sampling.search_plane import SearchPlane
 from vtk_ocean.support.arrays import Floats, Ints
 
@@ -24,14 +24,11 @@ def index_cells(grid: Grid, plane: SearchPlane) -> CellIndex:
     x, y = points[cells.T, 0], points[cells.T, 1]
     boxes = np.array([x.min(axis=0), x.max(axis=0), y.min(axis=0), y.max(axis=0)])
     usable = np.isfinite(boxes).all(axis=0)
-    if (
-        grid.geographic
-    ):  # a cell round the projection's antipode is inside out, and would cover all the others
+    if grid.geographic:  # a cell round the projection's antipode is inside out, and would cover all others
         usable &= np.hypot(boxes[1] - boxes[0], boxes[3] - boxes[2]) < 2 * GEOD.a + np.hypot(x[0], y[0])
     _require_cells(grid, int(usable.sum()))
     cells = np.ascontiguousarray(cells[usable], np.int32)
-    no_gaps = (np.empty(0, np.int64),) * 2
-    return CellIndex(*_binned(boxes[:, usable]), cells, points, 0, (False, False), False, no_gaps, (0.0, 0.0))
+    return CellIndex(None, Bins(*_binned(boxes[:, usable]), cells, points))
 
 
 def _require_cells(grid: Grid, count: int) -> None:
@@ -49,12 +46,11 @@ def _on_axes(grid: Grid) -> CellIndex:
     widest = np.delete(np.diff(x), gaps[0]).max(initial=0)
     if grid.geographic and x[-1] - x[0] < 360 and circles_globe(x[-1] - x[0], widest):
         x = np.append(x, x[0] + 360)
-    nothing, even = np.empty(0, np.int32), (_is_even(x), _is_even(y))
-    no_cells = nothing, nothing, nothing.reshape(0, 4), np.empty((0, 2))
+    axes = Axes(x, y, (_is_even(x), _is_even(y)), gaps)
     width, height = (
         0.0 if any(map(len, gaps)) else (TILE - 1) * float(np.diff(axis).min()) for axis in (x, y)
     )
-    return CellIndex(x, y, *no_cells, len(grid.lon), even, bool(grid.geographic), gaps, (width, height))
+    return CellIndex(axes, None, len(grid.lon), bool(grid.geographic), (width, height))
 
 
 def _is_even(axis: Floats) -> bool:

@@ -14,8 +14,8 @@ from vtk_ocean.sampling.advection import Flow, Particles, advect_rk4
 from vtk_ocean.sampling.arguments import MAX_STEPS, Span, depth_or_top, flattened, seconds_on, span_in_seconds
 from vtk_ocean.sampling.drift.job import DriftJob, DriftTracks
 from vtk_ocean.sampling.field import Field
-from vtk_ocean.sampling.interpolation import among_wet_nodes
 from vtk_ocean.sampling.intervals import intervals
+from vtk_ocean.sampling.wet_boxes import among_wet_nodes
 from vtk_ocean.settings.cluster import ClusterSettings
 from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.drift import ParticleDriftSettings, ParticleSettings
@@ -208,13 +208,13 @@ class Currents(Field):
         Gives the places, and which particles were ever without data. Those wait until there is some again.
         At times with no data, the nearest step is held.
         """
-        shape, (lon, lat, depth, time, end, step) = flattened(lon, lat, depth_or_top(depth), start, end, step)
+        shape, (lon, lat, at, time, end, step) = flattened(lon, lat, depth_or_top(depth), start, end, step)
         x, y = self._plane.place(lon.copy(), lat.copy())
-        lost, levels = np.zeros(len(x), bool), self._cache.levels_for(depth)
-        particles = x, y, depth, time.copy(), end, step, lost
+        lost, levels = np.zeros(len(x), bool), self._levels_for(depth)
+        particles = x, y, at, time.copy(), end, step, lost
         chunks = [Particles._make(array[part] for array in particles) for part in parts(len(x))]
         for before, after, interval in intervals(self.timeline, time, end, float(pace)):
-            steps = self._cache.get(before, levels), self._cache.get(after, levels)
+            steps = self._steps(before, after, levels)
             in_threads(partial(advect_rk4, Flow(self._index, *steps), interval), chunks)
         lon, lat = self._plane.lonlat(x, y, lon)
         return lon.reshape(shape), lat.reshape(shape), lost.reshape(shape)
@@ -228,7 +228,7 @@ class Currents(Field):
         self, lon: Floats, lat: Floats, half: Floats, depth: Floats | None, time: float
     ) -> Bools:
         """A quick test for data all over boxes with `half` sides (2, n). Where it is False, ask `sample`."""
-        if depth is not None or not self.source.grid.on_axes or any(map(len, self._index.gaps)):
+        if depth is not None:
             return np.zeros(len(lon), bool)
-        before, after = (self._cache.get(step, range(1)) for step in self.timeline.around(time)[:2])
-        return among_wet_nodes(self._index, before, after, lon, lat, half)
+        before, after = self._steps(*self.timeline.around(time)[:2], None)
+        return among_wet_nodes(self._index, before.values[0], after.values[0], lon, lat, half)

@@ -1,7 +1,7 @@
 """Any variable at any place, depth and time."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -146,9 +146,9 @@ class Field:
         shape, (lon, lat, depths, times) = flattened(lon, lat, depth_or_top(depth), seconds)
         x, y = self._plane.place(lon, lat)
         values = np.full((self.source.component_count, len(x)), np.nan)
-        levels = self._cache.levels_for(np.asarray(depth_or_top(depth), float))
+        levels = self._levels_for(depth)
         for before, after, later, these in self._by_interval(times, hold):
-            steps = self._cache.get(before, levels), self._cache.get(after, levels)
+            steps = self._steps(before, after, levels)
             values[:, these] = self._interpolated(*steps, x[these], y[these], depths[these], later)
         components: list[Floats] = list(values)
         if self.source.is_vector:
@@ -221,17 +221,13 @@ class Field:
 
     def preload(self, depth: Floats | None, time: float) -> None:
         """Read what `sample` needs for some depths at one time, so that other threads can then call it."""
-        levels = self._cache.levels_for(np.asarray(depth_or_top(depth), float))
-        for step in self.timeline.around(time)[:2]:
-            self._cache.get(step, levels)
+        self._steps(*self.timeline.around(time)[:2], self._levels_for(depth))
 
     def between_nodes(self, values: Floats, lon: ArrayLike, lat: ArrayLike) -> Floats:
         """Interpolate a quantity that has one value at each node, such as the model's water depth."""
         shape, (lon, lat, depth, later) = flattened(lon, lat, TOP, 0.0)
-        unused = np.zeros((1, 3), np.float32)
-        data = StepValues(
-            values.astype(np.float32).reshape(1, -1, 1), unused, unused, (0,), NO_OPEN_WATER, False
-        )
+        nodes, unused = values.astype(np.float32).reshape(1, -1, 1), np.empty(0)
+        data = StepValues(nodes, unused, unused, (0,), NO_OPEN_WATER, False).on_top()
         return self._interpolated(data, data, *self._plane.place(lon, lat), depth, later).reshape(shape)
 
     def top_depth(self, lon: Floats, lat: Floats) -> Floats:
@@ -277,15 +273,21 @@ class Field:
     def _cache(self) -> StepCache:
         return StepCache(self.source, self._plane, self._keep)
 
+    def _levels_for(self, depth: ArrayLike | None) -> range | None:
+        return None if depth is None else self._cache.levels_for(np.asarray(depth, float))
+
+    def _steps(self, before: int, after: int, levels: range | None) -> tuple[StepValues, StepValues]:
+        """Two time steps, with some levels or else with the top one alone."""
+        if levels is None:
+            return self._cache.get(before, range(1)).on_top(), self._cache.get(after, range(1)).on_top()
+        return self._cache.get(before, levels), self._cache.get(after, levels)
+
     def _interpolated(
         self, before: StepValues, after: StepValues, x: Floats, y: Floats, depth: Floats, later: Floats
     ) -> Floats:
         """Values (components, points) at places in the search plane. `later` is the weight of `after`."""
         index, values = self._index, np.empty((len(before.components), len(x)))
-        in_threads(
-            lambda part: interpolate(index, before, after, x, y, depth, later, values, part.start, part.stop),
-            parts(values.shape[1]),
-        )
+        in_threads(partial(interpolate, index, before, after, x, y, depth, later, values), parts(len(x)))
         return values
 
     def _tell_lack(self, time: float, hold: bool) -> None:

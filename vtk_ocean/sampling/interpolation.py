@@ -7,18 +7,18 @@ import numpy as np
 
 from vtk_ocean.sampling.point_location import (
     BLOCK,
+    PLACES,
     CellIndex,
     Places,
     locate,
     nearest_corner,
-    new_places,
-    to_index,
 )
-from vtk_ocean.support.arrays import Bools, Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
+from vtk_ocean.support.arrays import Floats, Ints
+from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.records import new_record
 
 TOP = -np.inf  # as a depth: the top level, wherever that lies
-_SMALL_BOX = 6  # cells along a side: the nodes of a larger box cost more to visit than its corners to sample
+_NO_LEVELS: Any = None
 
 # Whether it is wet, its weight, its node, the levels above and below the depth, and the lower one's weight.
 _Corner = tuple[bool, float, int, np.uint64, np.uint64, float]
@@ -35,6 +35,10 @@ class StepValues(NamedTuple):
     open_water: Floats  # as `open_water_of` gives it; empty if particles do not move in this field
     has_floor: bool  # the model gives its seabed. Otherwise that lies half-way to the first dry level.
 
+    def on_top(self) -> "StepValues":
+        """For a job whose depths are all TOP. With no `depths`, the code that reads them is not compiled."""
+        return self._replace(depths=_NO_LEVELS, reach=_NO_LEVELS)
+
 
 @bare_inline
 def _level_above(depths: Floats, column: int, depth: float) -> int:
@@ -48,7 +52,7 @@ def _level_above(depths: Floats, column: int, depth: float) -> int:
 
 
 @bare_inline
-def _in_column(data: StepValues, node: int, depth: float) -> tuple[int, int, float]:
+def in_column(data: StepValues, node: int, depth: float) -> tuple[int, int, float]:
     """The levels above and below a depth, and the lower one's weight, which is NaN out of the column's reach.
 
     Beyond the first and the last wet level, both are that level.
@@ -64,15 +68,23 @@ def _in_column(data: StepValues, node: int, depth: float) -> tuple[int, int, flo
 
 
 @bare_inline
+def _levels_round(depths: Floats | None, data: StepValues, node: int, depth: float) -> tuple[int, int, float]:
+    """`in_column`, or the top level. Numba leaves out a branch only if it tests an argument for None."""
+    if depths is None:
+        return 0, 0, 0.0
+    return (0, 0, 0.0) if depth == TOP else in_column(data, node, depth)
+
+
+@bare_inline
 def is_wet(data: StepValues, node: int, depth: float) -> bool:
-    level, _, lower = (0, 0, 0.0) if depth == TOP else _in_column(data, node, depth)
+    level, _, lower = _levels_round(data.depths, data, node, depth)
     return not math.isnan(data.values[level, node, 0] + lower)
 
 
 @bare_inline
 def _corner(data: StepValues, places: Places, corner: int, p: int, depth: float) -> _Corner:
     node = places.corners[corner, p]
-    above, below, lower = (0, 0, 0.0) if depth == TOP else _in_column(data, int(node), depth)
+    above, below, lower = _levels_round(data.depths, data, int(np.int64(node)), depth)
     wet = not math.isnan(data.values[np.uint64(above), node, 0] + lower)
     return wet, places.weights[corner, p], node, np.uint64(above), np.uint64(below), lower
 
@@ -85,26 +97,30 @@ def _term(values: Floats, corner: _Corner, component: int) -> float:
     return weight * (upper + lower * (values[below, node, component] - upper)) if wet else 0.0
 
 
-@bare_inline
-def _add_among_wet(data: StepValues, places: Places, p: int, depth: float, share: float, out: Floats) -> None:
-    """Add a `share` of one time step's values at a point to `out`.
+@bare_kernel
+def _add_among_wet(
+    data: StepValues, places: Places, points: Ints, depth: Floats, share: Floats, out: Floats
+) -> None:
+    """Add a `share` of one time step's values at some points to `out`. With no share, it may have a gap.
 
     A node stands for the water nearest to it, so there is data where the nearest corner is wet. Dry corners
     are left out of the mean, never counted as zero.
     """
-    a, b = _corner(data, places, 0, p, depth), _corner(data, places, 1, p, depth)
-    c, d = _corner(data, places, 2, p, depth), _corner(data, places, 3, p, depth)
-    wet = (
-        a[0] * a[1] + b[0] * b[1] + c[0] * c[1] + d[0] * d[1]
-    )  # NaN outside the grid, as the first weight is
-    nearest_wet = max(a[0] * a[1], b[0] * b[1], c[0] * c[1], d[0] * d[1])
-    nearest_dry = max((not a[0]) * a[1], (not b[0]) * b[1], (not c[0]) * c[1], (not d[0]) * d[1])
-    scale = share / wet if nearest_wet > nearest_dry else np.nan
-    for k in range(len(data.components)):
-        values = data.values
-        out[k, p] += scale * (
-            _term(values, a, k) + _term(values, b, k) + _term(values, c, k) + _term(values, d, k)
-        )
+    values = data.values
+    for n in range(len(points)):
+        p = points[n]
+        if share[p] <= 0:
+            continue
+        a, b = _corner(data, places, 0, p, depth[p]), _corner(data, places, 1, p, depth[p])
+        c, d = _corner(data, places, 2, p, depth[p]), _corner(data, places, 3, p, depth[p])
+        wet = a[0] * a[1] + b[0] * b[1] + c[0] * c[1] + d[0] * d[1]  # NaN off the grid, like the first weight
+        nearest_wet = max(a[0] * a[1], b[0] * b[1], c[0] * c[1], d[0] * d[1])
+        nearest_dry = max((not a[0]) * a[1], (not b[0]) * b[1], (not c[0]) * c[1], (not d[0]) * d[1])
+        scale = share[p] / wet if nearest_wet > nearest_dry else np.nan
+        for k in range(len(data.components)):
+            out[k, p] += scale * (
+                _term(values, a, k) + _term(values, b, k) + _term(values, c, k) + _term(values, d, k)
+            )
 
 
 @bare_kernel
@@ -153,7 +169,7 @@ def _between_fixed_levels(
     before: StepValues, after: StepValues, places: Places, depth: Floats, later: Floats, out: Floats
 ) -> None:
     """The next most common case, fixed levels with no dry corner, is a plain sum too."""
-    _, nodes, weights, lowers, levels = places
+    nodes, weights, lowers, levels = places.corners, places.weights, places.spare, places.spare_levels
     first, second, side = before.values, after.values, int(not _have_same_levels(before, after))
     _bracket(before, depth, levels[0], lowers[0])
     if side:
@@ -192,15 +208,37 @@ def _have_same_levels(before: StepValues, after: StepValues) -> bool:
 def _fill_among_wet(
     before: StepValues, after: StepValues, places: Places, depth: Floats, later: Floats, out: Floats
 ) -> None:
-    """The general case, for what is still NaN. A step with no weight is not read: it may have a gap."""
+    """The general case, for what is still NaN."""
+    points, earlier, count = places.spare_levels[0], places.spare[1], 0
     for p in range(len(later)):
         if math.isnan(out[0, p]):
+            points[count], earlier[p], count = p, 1 - later[p], count + 1
             for k in range(len(before.components)):
                 out[k, p] = 0.0
-            if later[p] < 1:
-                _add_among_wet(before, places, p, depth[p], 1 - later[p], out)
-            if later[p] > 0:
-                _add_among_wet(after, places, p, depth[p], later[p], out)
+    if count:
+        _add_among_wet(before, places, points[:count], depth, earlier, out)
+        _add_among_wet(after, places, points[:count], depth, later, out)
+
+
+@bare_inline
+def _below_top(
+    depths: Floats | None, before: StepValues, after: StepValues,
+    places: Places, depth: Floats, later: Floats, out: Floats,
+) -> bool:  # fmt: skip
+    """Whether any point is below the top level. If so, `out` gets the plain sums, and NaN for the rest."""
+    if depths is None:
+        return False
+    all_on_top = True
+    for p in range(len(depth)):
+        all_on_top &= depth[p] == TOP
+    if all_on_top:
+        return False
+    if _has_fixed_levels(before) and _has_fixed_levels(after):
+        _between_fixed_levels(before, after, places, depth, later, out)
+    else:
+        for p in range(len(depth)):
+            out[0, p] = np.nan
+    return True
 
 
 @bare_kernel
@@ -208,16 +246,8 @@ def interpolate_at(
     before: StepValues, after: StepValues, places: Places, depth: Floats, later: Floats, out: Floats
 ) -> None:
     """Fill `out` (components, points) for a block that has been located."""
-    all_on_top = True
-    for p in range(len(depth)):
-        all_on_top &= depth[p] == TOP
-    if all_on_top:
+    if not _below_top(before.depths, before, after, places, depth, later, out):
         _in_open_water(before, after, places, later, out)
-    elif _has_fixed_levels(before) and _has_fixed_levels(after):
-        _between_fixed_levels(before, after, places, depth, later, out)
-    else:
-        for p in range(len(depth)):
-            out[0, p] = np.nan
     _fill_among_wet(before, after, places, depth, later, out)
 
 
@@ -238,13 +268,20 @@ def hold_to_seabed(
         _fill_among_wet(before, after, places, held, later, out)
 
 
-@kernel
 def interpolate(
     index: CellIndex, before: StepValues, after: StepValues,
-    x: Floats, y: Floats, depth: Floats, later: Floats, out: Floats, first: int, stop: int,
+    x: Floats, y: Floats, depth: Floats, later: Floats, out: Floats, part: slice,
 ) -> None:  # fmt: skip
-    """Fill `out` for the points `first` to `stop`, each `later` of the way from `before` to `after`."""
-    places, block = new_places(), np.empty((len(out), BLOCK))
+    """Fill `out` for a part of the points, each `later` of the way from `before` to `after`."""
+    places, block = new_record(PLACES), np.empty((len(out), BLOCK))
+    _by_blocks(index, before, after, x, y, depth, later, out, part.start, part.stop, places, block)
+
+
+@bare_kernel
+def _by_blocks(
+    index: CellIndex, before: StepValues, after: StepValues, x: Floats, y: Floats, depth: Floats,
+    later: Floats, out: Floats, first: int, stop: int, places: Places, block: Floats,
+) -> None:  # fmt: skip
     for start in range(first, stop, BLOCK):
         part = slice(start, min(start + BLOCK, stop))
         locate(index, x[part], y[part], places)
@@ -252,32 +289,3 @@ def interpolate(
         for k in range(len(out)):
             for p in range(part.stop - start):
                 out[k, start + p] = block[k, p]
-
-
-@kernel
-def among_wet_nodes(
-    index: CellIndex, before: StepValues, after: StepValues, x: Floats, y: Floats, half: Floats
-) -> Bools:
-    """Which small boxes, with `half` sides (2, n), have only wet nodes at the top level. For axes only."""
-    middle, turns = (index.x_edges[0] + index.x_edges[-1]) / 2, 1 / 360 if index.in_degrees else 0.0
-    west, east, south, north = np.empty(len(x)), np.empty(len(x)), y - half[1], y + half[1]
-    for p in range(len(x)):
-        wrapped = x[p] - 360 * np.rint((x[p] - middle) * turns)
-        west[p], east[p] = wrapped - half[0, p], wrapped + half[0, p]
-    for side in (west, east):
-        to_index(index.x_edges, index.even[0], side)
-    for side in (south, north):
-        to_index(index.y_edges, index.even[1], side)
-    wet, first, second = np.zeros(len(x), np.bool_), before.values[0], after.values[0]
-    for p in range(len(x)):
-        inside = (
-            0 <= west[p] <= east[p] < index.columns - 1 and 0 <= south[p] <= north[p] < len(index.y_edges) - 1
-        )
-        if inside and max(east[p] - west[p], north[p] - south[p]) < _SMALL_BOX:
-            total = np.float32(0)  # one dry node makes it NaN
-            for row in range(int(south[p]), int(north[p]) + 2):
-                start = row * index.columns
-                for node in range(np.uint64(start + int(west[p])), np.uint64(start + int(east[p]) + 2)):
-                    total += first[node, 0] + second[node, 0]
-            wet[p] = not math.isnan(total)
-    return wet

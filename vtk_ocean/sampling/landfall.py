@@ -10,45 +10,35 @@ at its end first. Where a probe is dry, or its node is no neighbour of the last,
 """
 
 import math
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from vtk_ocean.sampling.interpolation import TOP, StepValues, is_wet
-from vtk_ocean.sampling.point_location import (
-    BLOCK,
-    TILE,
-    CellIndex,
-    Places,
-    locate,
-    nearest_corner,
-    new_places,
-)
-from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, inline
+from vtk_ocean.sampling.point_location import BLOCK, PLACES, TILE, CellIndex, Places, locate, nearest_corner
+from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.jit import bare_inline, bare_kernel
 
 CLEAR, OFF_GRID = -2, -1  # as obstacles; any other is the number of a dry node
 _SHORTEST = 2.0**-20  # of a step: nodes this near along it are neighbours, as at a seam between cells
 
 
-class Walk(NamedTuple):
-    """The progress along each of a block's steps."""
-
-    node: Ints  # nearest to where it has got; OFF_GRID if the step starts there
-    cell: Ints  # the cell that is tried first
-    obstacle: Ints
-    reached: Floats  # the share of the step that is clear
-    stride: Floats  # from there to the next probe or, in the end, to the obstacle
-    unsettled: Ints
-    x: Floats  # of the probes
-    y: Floats
-    probes: Places
-
-
-@inline
-def new_walk() -> Walk:
-    whole, real = np.zeros((4, BLOCK), np.int64), np.empty((4, BLOCK))
-    return Walk(whole[0], whole[1], whole[2], real[0], real[1], whole[3], real[2], real[3], new_places())
+# The progress along each of a block's steps.
+Walk: TypeAlias = np.record
+WALK = np.dtype(
+    [
+        ("node", np.int64, BLOCK),  # nearest to where it has got; OFF_GRID if the step starts there
+        ("cell", np.int64, BLOCK),  # the cell that is tried first
+        ("obstacle", np.int64, BLOCK),
+        ("reached", float, BLOCK),  # the share of the step that is clear
+        ("stride", float, BLOCK),  # from there to the next probe or, in the end, to the obstacle
+        ("unsettled", np.int64, BLOCK),
+        ("x", float, BLOCK),  # of the probes
+        ("y", float, BLOCK),
+        ("probes", PLACES),
+    ],
+    align=True,
+)
 
 
 @bare_kernel
@@ -78,12 +68,13 @@ def _ways_round(
     """Of the two ways round a probe's cell from the node `last` to a corner, how many are wet; and a node
     beside them. Along an edge both count. It is -1 if `last` is no corner of the cell."""
     corners = probes.corners
-    left, right, opposite = corners[(corner + 1) & 3, k], corners[(corner + 3) & 3, k], corners[corner ^ 2, k]
+    left, right = int(np.int64(corners[(corner + 1) & 3, k])), int(np.int64(corners[(corner + 3) & 3, k]))
+    opposite = corners[corner ^ 2, k]
     if last in (left, right) or (last == opposite and corners[2, k] == corners[3, k]):
-        return 2, int(left)
+        return 2, left
     if last != opposite:
-        return -1, int(left)
-    return is_water(before, after, int(left), depth) + is_water(before, after, int(right), depth), int(left)
+        return -1, left
+    return is_water(before, after, left, depth) + is_water(before, after, right, depth), left
 
 
 @bare_kernel
@@ -92,7 +83,8 @@ def walk_steps(
     start: Floats, move: Floats, depth: Floats, precision: float, walk: Walk,
 ) -> None:  # fmt: skip
     """Fill the walk's `obstacle`, `reached` and `stride`, the last to within `precision` of a step."""
-    node, cell, obstacle, reached, stride, unsettled, at_x, at_y, probes = walk
+    node, cell, obstacle, reached, stride = walk.node, walk.cell, walk.obstacle, walk.reached, walk.stride
+    unsettled, at_x, at_y, probes = walk.unsettled, walk.x, walk.y, walk.probes
     x, y, dx, dy, dz = start[0], start[1], move[0], move[1], move[2]
     count, per_row = 0, 1 / max(index.columns, 1)
     for p in range(len(depth)):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vtk_ocean.sampling.interpolation import StepValues, _in_column
+from vtk_ocean.sampling.interpolation import StepValues, in_column
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.chunks import parts
 from vtk_ocean.support.jit import in_threads, kernel
@@ -35,7 +35,7 @@ def on_nodes(before: StepValues, after: StepValues, later: float, depth: float) 
 @kernel
 def _add_level(data: StepValues, depth: float, share: float, out: Floats, first: int, stop: int) -> None:
     for node in range(first, stop):
-        above, below, lower = _in_column(data, node, depth)
+        above, below, lower = in_column(data, node, depth)
         for k in range(len(data.components)):
             upper = data.values[above, node, k]
             out[k, node] += share * (upper + lower * (data.values[below, node, k] - upper))

@@ -5,53 +5,60 @@ One point's stages wait on each other, but a block's points don't, so the proces
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, inline
+from vtk_ocean.support.jit import bare_inline, bare_kernel
 
 BLOCK = 96  # points; not a power of two, so that a block's rows don't compete for cache sets
 TILE = 4  # nodes along a side of the squares in which open water is marked
 _SLACK = 1e-3  # of a cell: float32 coordinates must not put an edge's nodes outside
 
 
-class CellIndex(NamedTuple):
-    """Either axes, or cells that are listed by the bins that they touch."""
+class Axes(NamedTuple):
+    """A grid whose nodes are every pair of an x and a y."""
 
-    x_edges: Floats  # the axes, or the bins' edges
+    x: Floats
+    y: Floats
+    even: tuple[bool, bool]  # whether each is evenly spaced
+    gaps: tuple[Ints, Ints]  # along each, the cells that are holes
+
+
+class Bins(NamedTuple):
+    """Any other grid's cells, listed by the bins that they touch."""
+
+    x_edges: Floats
     y_edges: Floats
     starts: Ints  # where each bin's list begins in `listed`
     listed: Ints
     cells: Ints  # (cells, 4) node numbers; a triangle repeats its last
     points: Floats  # (nodes, 2)
-    columns: int  # nodes in a row of the axes; 0 for cells
-    even: tuple[bool, bool]  # whether each axis is evenly spaced
-    in_degrees: bool  # x and y are longitude and latitude, and vectors are in m/s
-    gaps: tuple[Ints, Ints]  # along each axis, the cells that are holes
-    tile: tuple[float, float]  # the least extent of a tile's nodes along each axis; 0 for cells, or with gaps
 
 
-class Places(NamedTuple):
-    """Where a block's points are in the mesh."""
+class CellIndex(NamedTuple):
+    """One of the first two is None, and the code for it is not compiled."""
 
-    cell: Ints  # each point's last cell, which is tried first
-    corners: Ints  # (4, points)
-    weights: Floats  # (4, points); the first is NaN outside the mesh
-    spare: Floats  # (2, points)
-    spare_levels: Ints  # (2, points)
+    axes: Axes | None
+    bins: Bins | None
+    columns: int = 0  # nodes in a row of the axes
+    in_degrees: bool = False  # x and y are longitude and latitude, and vectors are in m/s
+    tile: tuple[float, float] = (0.0, 0.0)  # the least extent of a tile's nodes along each axis, with no gaps
 
 
-@inline
-def new_places() -> Places:
-    return Places(
-        np.zeros(BLOCK, np.int32),
-        np.zeros((4, BLOCK), np.uint32),
-        np.empty((4, BLOCK)),
-        np.empty((2, BLOCK)),
-        np.zeros((2, BLOCK), np.uint32),
-    )
+# Where a block's points are in the mesh.
+Places: TypeAlias = np.record
+PLACES = np.dtype(
+    [
+        ("cell", np.int32, BLOCK),  # each point's last cell, which is tried first
+        ("corners", np.uint32, (4, BLOCK)),
+        ("weights", float, (4, BLOCK)),  # the first is NaN outside the mesh
+        ("spare", float, (2, BLOCK)),
+        ("spare_levels", np.uint32, (2, BLOCK)),
+    ],
+    align=True,
+)
 
 
 @bare_inline
@@ -106,18 +113,20 @@ def _corner_weights(s: float, t: float) -> tuple[float, float, float, float]:
 
 
 @bare_kernel
-def _locate_on_axes(index: CellIndex, x: Floats, y: Floats, places: Places) -> None:
+def _locate_on_axes(axes: Axes | None, index: CellIndex, x: Floats, y: Floats, places: Places) -> None:
     """In short loops over few arrays, which the compiler can vectorise."""
+    if axes is None:
+        return
     n, columns, corners, weights = len(x), np.uint32(index.columns), places.corners, places.weights
     s, t = places.spare[0, :n], places.spare[1, :n]
-    last_column, last_row = len(index.x_edges) - 2.0, len(index.y_edges) - 2.0
-    middle, turns = (index.x_edges[0] + index.x_edges[-1]) / 2, 1 / 360 if index.in_degrees else 0.0
+    last_column, last_row = len(axes.x) - 2.0, len(axes.y) - 2.0
+    middle, turns = (axes.x[0] + axes.x[-1]) / 2, 1 / 360 if index.in_degrees else 0.0
     for p in range(n):
         s[p], t[p] = x[p] - 360 * np.rint((x[p] - middle) * turns), y[p]
-    to_index(index.x_edges, index.even[0], s)
-    to_index(index.y_edges, index.even[1], t)
-    _blank_gaps(index.gaps[0], s)
-    _blank_gaps(index.gaps[1], t)
+    to_index(axes.x, axes.even[0], s)
+    to_index(axes.y, axes.even[1], t)
+    _blank_gaps(axes.gaps[0], s)
+    _blank_gaps(axes.gaps[1], t)
     for p in range(n):
         i, j = np.floor(_clamped(s[p], last_column)), np.floor(_clamped(t[p], last_row))
         s[p], t[p] = s[p] - i, t[p] - j
@@ -161,9 +170,11 @@ def _in_cell(points: Floats, cells: Ints, cell: int, x: float, y: float) -> tupl
 
 
 @bare_kernel
-def _locate_in_cells(index: CellIndex, x: Floats, y: Floats, places: Places) -> None:
-    xs, ys, starts, listed, cells, points = index[:6]
-    last, corners, weights = places[:3]
+def _locate_in_cells(bins: Bins | None, x: Floats, y: Floats, places: Places) -> None:
+    if bins is None:
+        return
+    xs, ys, starts, listed, cells, points = bins
+    last, corners, weights = places.cell, places.corners, places.weights
     for p in range(len(x)):
         found = _in_cell(points, cells, last[p], x[p], y[p])
         if math.isnan(found[0]) and xs[0] <= x[p] <= xs[-1] and ys[0] <= y[p] <= ys[-1]:
@@ -179,10 +190,8 @@ def _locate_in_cells(index: CellIndex, x: Floats, y: Floats, places: Places) -> 
 
 @bare_inline
 def locate(index: CellIndex, x: Floats, y: Floats, places: Places) -> None:
-    if index.columns:
-        _locate_on_axes(index, x, y, places)
-    else:
-        _locate_in_cells(index, x, y, places)
+    _locate_on_axes(index.axes, index, x, y, places)
+    _locate_in_cells(index.bins, x, y, places)
 
 
 @bare_inline

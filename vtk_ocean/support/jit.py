@@ -8,10 +8,9 @@ TBB and OpenMP that ParaView has loaded.
 import hashlib
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -27,12 +26,13 @@ Result = TypeVar("Result")
 
 # The cores that we may use, or NUMBA_NUM_THREADS. More than 16 would only take more memory.
 THREADS: int = min(numba.config.NUMBA_NUM_THREADS, 16)
-COMPILING = "Compiling for this machine. That takes some seconds, and happens only once."
+COMPILING = "Compiling for this machine. That takes some seconds, once for each kind of job and of grid."
+NO_CACHE = "Compiling, as every run will: no folder can hold the result. Set NUMBA_CACHE_DIR to one that can."
 
-
-# `_nrt` is private to numba. Without it, kernels are slower but as right.
-_TARGET_OPTIONS = getattr(sys.modules.get("numba.core.cpu"), "CPUTargetOptions", None)
-_NO_REFERENCE_COUNTS = {"_nrt": False} if hasattr(_TARGET_OPTIONS, "_nrt") else {}
+# `dispatchers.py` and `_nrt` use what is private to numba. With a later one, kernels are slower but as right.
+_IS_KNOWN_NUMBA = numba.version_info.short <= (0, 68)
+_OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NO_REFERENCE_COUNTS = {"_nrt": False} if _IS_KNOWN_NUMBA else {}
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^ *(?:from|import) vtk_ocean([\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
@@ -66,11 +66,26 @@ def _cached(function: Function, **options: bool) -> Function:
     # Numba watches only the kernel's own file, and names its cache after the function. With the digest in
     # that name, a change to anything that the kernel may inline gives a new cache.
     function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename))}"
-    compile_ = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled = _dispatcher(function, nogil=True, **options)
     try:
-        return cast(Function, compile_(function, cache=True))
+        compiled.enable_caching()
     except RuntimeError:  # neither the package nor the user's cache folder can be written
-        return cast(Function, compile_(function))
+        _notice.message = NO_CACHE
+    return cast(Function, compiled)
+
+
+def _inlined(function: Function, **options: bool) -> Function:
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(Function, _dispatcher(function, forceinline=True, no_cpython_wrapper=True, **options))
+
+
+def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    if not _IS_KNOWN_NUMBA:
+        return numba.jit(function, **_OPTIONS, **options)
+    from vtk_ocean.support.dispatchers import Kernel, Part
+
+    return (Part if "no_cpython_wrapper" in options else Kernel)(function, targetoptions=_OPTIONS | options)
 
 
 @cache
@@ -95,11 +110,6 @@ def _scanned(module: Path) -> tuple[bytes, list[Path]]:
     return hashlib.sha256(source).digest(), [path for path in dict.fromkeys(candidates) if path.is_file()]
 
 
-def _inlined(function: Function, **options: bool) -> Function:
-    options |= {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(function, error_model="numpy", **options))
-
-
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map a function that spends its time in kernels over the items, on all cores, keeping their order."""
     items = list(items)
@@ -122,9 +132,11 @@ def _start_pool() -> None:
 class _CompileNotice(event.Listener):
     """Numba raises this event only when it finds nothing in its cache."""
 
+    message = COMPILING
+
     def on_start(self, compiling: event.Event) -> None:
         if compiling.data["dispatcher"].py_func.__module__.startswith("vtk_ocean."):
-            warn(COMPILING, once_for=self)
+            warn(self.message, once_for=self)
 
     def on_end(self, compiling: event.Event) -> None:
         pass
@@ -134,4 +146,5 @@ _pool: ThreadPoolExecutor
 _start_pool()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_pool)  # a forked child inherits the pool, but not its threads
-event.register("numba:compile", _CompileNotice())
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)

@@ -36,18 +36,20 @@ def _is_ground(field: Field, steps: tuple[StepValues, StepValues], node: Ints, d
 def _off_grid(field: Field, x: Floats, y: Floats, has_moved: Bools) -> Ints:
     """Axes may have holes. A mesh of triangles ends at the coast, and on its convex hull at open sea."""
     index = field.prepared.cells
-    if field.source.grid.triangles is not None:
+    if index.bins and field.source.grid.triangles is not None:
         from scipy.spatial import ConvexHull  # slow to import
 
-        points = index.points[np.isfinite(index.points).all(axis=1)]
+        points = index.bins.points[np.isfinite(index.bins.points).all(axis=1)]
         beyond = np.full(len(x), -np.inf)
         for a, b, c in ConvexHull(points).equations:
             beyond = np.maximum(beyond, a * x + b * y + c)
         return np.where(beyond > -_NEAR_EDGE * np.ptp(points, axis=0).max(), OUTSIDE, AGROUND)
+    if (axes := index.axes) is None:
+        return np.full(len(x), OUTSIDE)
     in_hole = np.zeros(len(x), bool)
     if index.in_degrees:
-        x = index.x_edges[0] + (x - index.x_edges[0]) % 360
-    for edges, gaps, along in zip((index.x_edges, index.y_edges), index.gaps, (x, y), strict=True):
+        x = axes.x[0] + (x - axes.x[0]) % 360
+    for edges, gaps, along in zip((axes.x, axes.y), axes.gaps, (x, y), strict=True):
         for low, high in edges[np.add.outer(gaps, [0, 1])]:
             in_hole |= np.abs(along - (low + high) / 2) < (high - low) * np.where(has_moved, 0.51, 0.5)
     return np.where(in_hole, NO_DATA, OUTSIDE)

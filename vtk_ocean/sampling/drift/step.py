@@ -7,10 +7,10 @@ import numpy as np
 
 from vtk_ocean.sampling.advection import (
     FIRST_STAGE,
+    STAGES,
     Flow,
     Stages,
     Upward,
-    new_stages,
     rk4,
     to_degrees,
     weight_of_later,
@@ -20,7 +20,8 @@ from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.landfall import CLEAR, OFF_GRID, is_water, walk_steps
 from vtk_ocean.sampling.point_location import BLOCK, Places, locate
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
+from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.records import new_record
 
 NO_VELOCITY, SEABED = -3, -4  # obstacles, besides those of a walk
 _PRECISION = 2.0**-12  # of a step: how near to land a particle stops
@@ -150,13 +151,19 @@ def _step_block(
         _keep_in_water(flow, interval, drifters, chosen, stages)
 
 
-@kernel
 def take_step(
     flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters
 ) -> int:
     """Move each particle that drifts in this interval by one step, in place. Gives how many there were."""
+    return _take_step(flow, upward, interval, motion, drifters, new_record(STAGES))
+
+
+@bare_kernel
+def _take_step(
+    flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters, stages: Stages
+) -> int:
     x, y, depth, time, until, obstacle, _, _, cells = drifters
-    stages, chosen, goal = new_stages(), np.empty(BLOCK, np.uint32), np.empty(BLOCK)
+    chosen, goal = stages.particle, stages.goal
     way, waiting, moved = 1.0 if interval.exit > interval.entry else -1.0, 0, 0
     while waiting < len(x):
         n = 0
