@@ -145,6 +145,19 @@ def test_files_from_map_programs(read, suffix, content, depth, altitude):
     assert read(content, suffix) == (Waypoint(5, 62, depth, altitude), Waypoint(6, 63, depth, altitude))
 
 
+def test_a_total_row_is_no_waypoint_but_a_place_of_that_name_is(read):
+    table = "name,lon,lat,depth\nA,1,2,10\nB,3,5,20\n"
+    assert [len(read(table + last)) for last in ("Sum,4,7,30", "Mean,2,3.5,15", "Total,3,6,9")] == [2, 2, 3]
+
+
+def test_geojson_on_another_datum_is_moved_to_wgs_84(read):
+    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::4230"}}
+    line = {"type": "LineString", "coordinates": [[3, 56, -10], [3.1, 56, -20]], "crs": crs}
+    first, _ = read(json.dumps(line), ".geojson")
+    east, north = (first.lon - 3) * 62_400, (first.lat - 56) * 111_300
+    assert (east, north, first.depth) == pytest.approx((-90, -78, 10), abs=8)  # ED50 in the North Sea
+
+
 def test_two_lines_are_ambiguous(read):
     with pytest.raises(vo.FileError, match="it has 2 lines"):
         read(GPX.format('<rte><rtept lon="5" lat="62"/><rtept lon="6" lat="63"/></rte>' * 2), ".gpx")

@@ -177,13 +177,34 @@ def test_csv_and_geojson_give_the_same_markers(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        "lon,E/W,lat,N/S,depth,unit\n3,W,60,S,100,ft",
+        "lon,lat,depth,depth unit\n-3,-60,100,feet",
+        '{"type": "Feature", "properties": {"depth": 100, "unit": "ft"}, "crs": {"properties": {"name": '
+        '"EPSG:32730"}}, "geometry": {"type": "Point", "coordinates": [500000, 3348588.81]}}',
+    ],
+)
+def test_markers_heed_their_units_hemispheres_and_crs(tmp_path, content):
+    (tmp_path / "a.txt").write_text(content)
+    (markers,) = read_markers(tmp_path / "a.txt")
+    assert markers.places[0, :3] == pytest.approx([-3, -60, 30.48])
+
+
+def test_a_stations_own_unit_and_a_spreadsheets_total_are_passed_over(tmp_path):
+    (tmp_path / "a.csv").write_text("name,lon,lat,unit\nA,1,2,mg/L\nTotal,3,5,mg/L\nTotal,4,7,")
+    assert read_markers(tmp_path / "a.csv")[0].labels == ("A", "Total")
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("a,b\n1,2", "lon and lat"),
         ("lon,lat\n5,north", "line 2"),
         ("lon,lat,line\n5,62,A", "2 to"),
         ('{"type": "Circle"}', "not GeoJSON"),
-        ('{"type": "Point", "coordinates": [1, 2], "crs": {"properties": {"name": "EPSG:32632"}}}', "32632"),
+        ('{"type": "Point", "coordinates": [1, 2], "crs": {"properties": {"name": "Ours"}}}', "Ours"),
+        ("lon,lat,depth,unit\n5,62,10,furlongs", "furlongs"),
     ],
 )
 def test_bad_markers_are_refused(tmp_path, content, cause):

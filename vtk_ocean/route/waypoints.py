@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -14,13 +13,13 @@ from vtk_ocean.geo.frame import wrap_longitude
 from vtk_ocean.model.track import Track
 from vtk_ocean.route.formats import FORMATS, MISSIONS, format_of
 from vtk_ocean.route.formats.columns import interpreted
+from vtk_ocean.route.formats.reading import content_of, located
 from vtk_ocean.route.formats.records import Record
 from vtk_ocean.route.formats.values import Unreadable
 from vtk_ocean.settings.route import DEEPEST, FASTEST, MAX_WAYPOINTS
 from vtk_ocean.support.notices import warn
 from vtk_ocean.support.output import atomic_write, check_output
 
-MAX_BYTES = 64 * 2**20
 # XML cannot hold these.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -144,27 +143,6 @@ def read_waypoints(path: str | PathLike[str]) -> tuple[Waypoint, ...]:
     return points
 
 
-@contextmanager
-def content_of(path: Path, what: str) -> Iterator[bytes]:
-    """A file's bytes. What the block finds unreadable in them becomes a FileError that names the file."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise Unreadable(
-                f"it is larger than the limit of {MAX_BYTES // 2**20} MB. Give only the key points."
-            )
-        if not content.strip():
-            raise Unreadable("it is empty. Save it again.")
-        if content.startswith(b"PK\x03\x04"):
-            raise Unreadable("it is a zipped file, such as a workbook or a KMZ. Save it as CSV or KML.")
-        yield content
-    except OSError as error:
-        raise FileError(f"Cannot read the {what} {path}: {error.strerror}. Check the name.") from error
-    except Unreadable as error:
-        raise FileError(f"Cannot read the {what} {path}: {error}") from error
-
-
 def write_waypoints(
     path: str | PathLike[str], waypoints: Sequence[Waypoint], track: Track | None = None
 ) -> None:
@@ -213,7 +191,5 @@ def _records(suffix: str, content: bytes) -> list[Record]:
 
 
 def _waypoint(record: Record) -> Waypoint:
-    try:
+    with located(record.where):
         return Waypoint(**record.keywords())
-    except (Unreadable, SettingError) as error:
-        raise Unreadable(f"{record.where}: {error}") from error

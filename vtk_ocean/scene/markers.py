@@ -1,7 +1,6 @@
 """Markers, lines and polygons from arrays, CSV or GeoJSON."""
 
-import json
-import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from os import PathLike
@@ -14,9 +13,12 @@ from numpy.typing import ArrayLike
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.model.markers import MAX_VERTICES, Markers, Shape
+from vtk_ocean.route.formats.columns import with_units
+from vtk_ocean.route.formats.geojson import as_geojson, geometries
+from vtk_ocean.route.formats.reading import content_of, located
 from vtk_ocean.route.formats.records import Record
 from vtk_ocean.route.formats.values import Unreadable, meaning
-from vtk_ocean.scene.places import Row, content_of, place_of, rows_of
+from vtk_ocean.scene.places import Row, rows_of
 
 MAX_MARKERS = 10_000  # points, lines and polygons
 _LONGEST_LABEL = 100  # characters
@@ -30,7 +32,6 @@ _GEOMETRIES: dict[str, tuple[Shape, int]] = {  # each with how deeply its runs o
     "Polygon": ("polygon", 1),
     "MultiPolygon": ("polygon", 2),
 }
-_LONLAT = re.compile(r"(CRS84|4326|4979)$")
 
 
 def markers_from(
@@ -80,48 +81,35 @@ def _of_table(content: bytes) -> Iterator[Markers]:
         rows = list(group)
         places = np.array([_place(row.place) for row in rows])
         labels = [name] if name else [row.place["name"] or _first(row.cells, _LABELS) for row in rows]
-        try:
-            yield Markers(places, tuple(map(_tidy, labels)), shape, _colour(colour))
-        except SettingError as error:
-            raise Unreadable(f"{rows[0].where}: {error}") from error
+        with located(rows[0].where):
+            markers = Markers(places, tuple(map(_tidy, labels)), shape, _colour(colour))
+        yield markers
 
 
 def _of_geojson(content: bytes) -> Iterator[Markers]:
-    try:
-        document = json.loads(content)
-        if (crs := document.get("crs")) and not _LONLAT.search(crs["properties"]["name"]):
-            raise Unreadable(f"it is in {crs['properties']['name']}. Export it in WGS 84 degrees.")
-        yield from _of_node(document, {})
-    except SettingError:
-        raise
-    except (ValueError, RecursionError, TypeError, LookupError, AttributeError) as error:
-        raise Unreadable(f"it is not GeoJSON ({error}). Export it again.") from error
+    with as_geojson():
+        for geometry in geometries(content):
+            yield from _of_geometry(*geometry)
 
 
-def _of_node(node: Any, properties: dict[str, Any]) -> Iterator[Markers]:
-    if node["type"] == "Feature":
-        if node["geometry"] is not None:
-            given = (node.get("properties") or {}).items()
-            yield from _of_node(node["geometry"], {key.lower(): value for key, value in given})
-    elif node["type"] in ("FeatureCollection", "GeometryCollection"):
-        for member in node["features" if node["type"] == "FeatureCollection" else "geometries"]:
-            yield from _of_node(member, properties)
-    else:
-        shape, nesting = _GEOMETRIES[node["type"]]
-        runs = [[node["coordinates"]]] if nesting < 0 else [node["coordinates"]]
-        for _ in range(nesting):
-            runs = [part for run in runs for part in run]
-        stated = [item for item in properties.items() if meaning(item[0])[0] in ("depth", "altitude")]
-        level = _place(place_of(Record("a feature", [("lon", 0), ("lat", 0), *stated])))[2:]
-        label, colour = _tidy(_first(properties, _LABELS)), _colour(_first(properties, _COLOURS))
-        for number, run in enumerate(runs):
-            # A third coordinate is a height, and a depth among the properties comes before it.
-            places = [
-                (*at[:2], -at[2], np.nan) if at[2:] and np.isnan(level).all() else (*at[:2], *level)
-                for at in run
-            ]
-            labels = (label,) * len(run) if shape == "points" else ("" if number else label,)
-            yield Markers(np.array(places, float).reshape(len(run), 4), labels, shape, colour)
+def _of_geometry(kind: str, coordinates: Any, given: dict[str, Any]) -> Iterator[Markers]:
+    properties = {key.lower(): value for key, value in given.items()}
+    shape, nesting = _GEOMETRIES[kind]
+    runs = [[coordinates]] if nesting < 0 else [coordinates]
+    for _ in range(nesting):
+        runs = [part for run in runs for part in run]
+    (own,) = with_units([Record("a feature", list(properties.items()))])
+    stated = [item for item in own.values if meaning(item[0])[0] in ("depth", "altitude")]
+    with located(own.where):
+        level = _place(Record(own.where, [("lon", 0), ("lat", 0), *stated]).keywords())[2:]
+    label, colour = _tidy(_first(properties, _LABELS)), _colour(_first(properties, _COLOURS))
+    for number, run in enumerate(runs):
+        # A third coordinate is a height, and a depth among the properties comes before it.
+        places = [
+            (*at[:2], -at[2], np.nan) if at[2:] and np.isnan(level).all() else (*at[:2], *level) for at in run
+        ]
+        labels = (label,) * len(run) if shape == "points" else ("" if number else label,)
+        yield Markers(np.array(places, float).reshape(len(run), 4), labels, shape, colour)
 
 
 def _place(keywords: dict[str, Any]) -> list[float]:
@@ -133,9 +121,8 @@ def _first(values: dict[str, Any], names: Sequence[str]) -> Any:
 
 
 def _tidy(label: Any) -> str:
-    text = " ".join(
-        "".join(c if c.isprintable() else " " for c in str("" if label is None else label)).split()
-    )
+    letters = unicodedata.normalize("NFC", "" if label is None else str(label))
+    text = " ".join("".join(letter if letter.isprintable() else " " for letter in letters).split())
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 

@@ -37,18 +37,13 @@ _COMPASS = {"n": "lat", "s": "lat", "e": "lon", "w": "lon"}
 
 def interpreted(records: list[Record], heights_matter: bool = True) -> tuple[list[Record], list[str]]:
     """The records with only their own values, in the order to fly them, and the labels that were not used."""
-    own = [replace(each, values=[item for item in each.values if _is_own(item[0])]) for each in records]
-    order, unused = list(range(len(records))), []
+    own, order, unused = with_units(records), list(range(len(records))), []
     bare = {index for index, record in enumerate(own) if heights_matter and not record.has(*HEIGHTS)}
     for (label, _), cells in _other_columns(records).items():
         words = words_of(label)
-        if (unit := _UNIT.fullmatch(words)) and (not unit[1] or meaning(unit[1])[0]):
-            for index, text in cells.items():
-                _apply_unit(own[index], label, meaning(unit[1])[0], text)
-        elif _HEMISPHERE.fullmatch(words):
-            for index, text in cells.items():
-                own[index].values += _hemispheres(own[index], label, text)
-        elif _ORDER.fullmatch(words) and not _NO_HEIGHT.match(words):
+        if _unit_for(words) is not None or _HEMISPHERE.fullmatch(words):
+            continue
+        if _ORDER.fullmatch(words) and not _NO_HEIGHT.match(words):
             order = _order(own, label, cells)
         elif not _NUMBERING.fullmatch(words):
             if not _NO_HEIGHT.match(words):
@@ -57,6 +52,26 @@ def interpreted(records: list[Record], heights_matter: bool = True) -> tuple[lis
         elif not _counts_the_rows(label, cells):
             unused.append(label)
     return [own[index] for index in order], unused
+
+
+def with_units(records: list[Record]) -> list[Record]:
+    """The records with only their own values, in the units and hemispheres that other columns give."""
+    own = [replace(each, values=[item for item in each.values if _is_own(item[0])]) for each in records]
+    for (label, _), cells in _other_columns(records).items():
+        words = words_of(label)
+        if (of := _unit_for(words)) is not None:
+            for index, text in cells.items():
+                _apply_unit(own[index], label, of, text)
+        elif _HEMISPHERE.fullmatch(words):
+            for index, text in cells.items():
+                own[index].values += _hemispheres(own[index], label, text)
+    return own
+
+
+def _unit_for(words: str) -> str | None:
+    """The value whose unit a column of this label gives: "" for any, and None if it gives no unit of ours."""
+    unit = _UNIT.fullmatch(words)
+    return None if unit is None or (unit[1] and not meaning(unit[1])[0]) else meaning(unit[1])[0]
 
 
 def _is_own(label: str) -> bool:
@@ -81,6 +96,8 @@ def _apply_unit(record: Record, label: str, of: str, text: str) -> None:
     unit = words_of(text)
     kinds = [(HEIGHTS, LENGTHS), (("speed",), SPEEDS), (("lon", "lat"), {"deg": 1.0, "degrees": 1.0})]
     fitting = [(names, units) for names, units in kinds if unit and unit in units and of in ("", *names)]
+    if not fitting and not of and not record.has(*HEIGHTS, "speed"):
+        return  # it is the unit of something else, such as a station's measurement
     if not fitting:
         raise Unreadable(
             f"{record.where}: {label} is {text[:LONGEST]!r}, no known unit. Give m, ft or knots."

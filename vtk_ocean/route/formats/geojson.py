@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from pyproj import Transformer
+from pyproj.exceptions import ProjError
 
-from vtk_ocean.geo.frame import wrap_longitude
+from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.frame import LONLAT, wrap_longitude
 from vtk_ocean.model.track import Track
 from vtk_ocean.route.formats.records import (
     NO_CURRENT,
@@ -21,15 +24,15 @@ from vtk_ocean.route.formats.records import (
     stated_datum,
     with_heights,
 )
-from vtk_ocean.route.formats.values import Unreadable, meaning
+from vtk_ocean.route.formats.values import Unreadable, meaning, text_of
 from vtk_ocean.support.arrays import Ints
 
 
 def read(content: bytes) -> list[Record]:
     points: list[tuple[Any, dict[str, Any]]] = []
     lines = []
-    with _as_geojson():
-        for kind, coordinates, properties in _geometries(json.loads(content), {}):
+    with as_geojson():
+        for kind, coordinates, properties in geometries(content):
             if kind == "Point":
                 points.append((coordinates, properties))
             elif kind == "MultiPoint":
@@ -42,19 +45,22 @@ def read(content: bytes) -> list[Record]:
 
 def read_polygons(content: bytes) -> list[list[list[Record]]]:
     """Each polygon's outline, and then its holes."""
-    with _as_geojson():
+    with as_geojson():
         return [
             [_records([(position, {}) for position in ring]) for ring in polygon]
-            for kind, coordinates, _ in _geometries(json.loads(content), {})
+            for kind, coordinates, _ in geometries(content)
             if kind in ("Polygon", "MultiPolygon")
             for polygon in ([coordinates] if kind == "Polygon" else coordinates)
         ]
 
 
 @contextmanager
-def _as_geojson() -> Iterator[None]:
+def as_geojson() -> Iterator[None]:
+    """Whatever the block cannot take apart is the file's fault."""
     try:
         yield
+    except SettingError:
+        raise
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"it is not JSON ({error}). Export it again.") from error
     except (TypeError, LookupError, AttributeError) as error:
@@ -71,6 +77,28 @@ def write(waypoints: list[dict[str, Any]], track: Track | None) -> str:
         features.append(_feature("Point", position, {"name": point["name"], **extras(point)}))
     body = ",\n".join(json.dumps(feature, ensure_ascii=False, allow_nan=False) for feature in features)
     return f'{{"type": "FeatureCollection", "features": [\n{body}\n]}}\n'
+
+
+def geometries(content: bytes) -> Iterator[tuple[str, Any, dict[str, Any]]]:
+    """Each geometry's type, its coordinates in WGS 84 degrees, and its feature's properties."""
+    document = json.loads(text_of(content))
+    to_lonlat = _from_crs(document["crs"]["properties"]["name"]) if document.get("crs") else None
+    for kind, coordinates, properties in _geometries(document, {}):
+        yield kind, coordinates if to_lonlat is None else _moved(coordinates, to_lonlat), properties
+
+
+def _from_crs(name: str) -> Transformer:
+    """GeoJSON of 2008 may name another CRS, and GDAL and QGIS still write it so, with x first."""
+    try:
+        return Transformer.from_crs(name, LONLAT, always_xy=True)
+    except ProjError as error:
+        raise Unreadable(f"it is in the unknown CRS {name[:80]!r}. Export it in WGS 84 degrees.") from error
+
+
+def _moved(coordinates: list[Any], to_lonlat: Transformer) -> list[Any]:
+    if not coordinates or isinstance(coordinates[0], list):
+        return [_moved(part, to_lonlat) for part in coordinates]
+    return [*to_lonlat.transform(*coordinates[:2]), *coordinates[2:]]
 
 
 def _geometries(node: Any, properties: dict[str, Any]) -> Iterator[tuple[str, Any, dict[str, Any]]]:

@@ -98,9 +98,9 @@ def percent_without_current(track: Track) -> float:
 
 def description(track: Track) -> str:
     lacking = percent_without_current(track)
-    return NOTICE + f" {lacking:g}% of its duration had no current data, and is timed as still water." * bool(
-        lacking
-    )
+    if not lacking:
+        return NOTICE
+    return f"{NOTICE} {lacking:g}% of its duration had no current data, and is timed as still water."
 
 
 def stated_datum(track: Track) -> str:

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from vtk_ocean.model.track import Track
 from vtk_ocean.route.formats.records import NO_CURRENT, Record, percent_without_current
-from vtk_ocean.route.formats.values import Unreadable, as_text, is_blank, meaning, text_of
+from vtk_ocean.route.formats.values import Unreadable, as_text, is_blank, meaning, text_of, words_of
 from vtk_ocean.settings.route import MAX_WAYPOINTS
 
 COLUMNS = ("lon", "lat", "depth", "altitude", "speed", "through", "name", "exact")
@@ -18,6 +20,7 @@ TITLE_ROWS = 100
 ASKED = "waypoint_"  # a track's columns with this prefix hold the waypoints that it was planned from
 
 _COMMENT = re.compile(r"#(?:[-+\s\d]|.*[a-z])")  # and not a spreadsheet's error, such as #REF!
+_TOTAL = re.compile("(grand )?totals?|sum|average|mean")
 _VERTICAL = re.compile("dept|altitud|height|elev", re.IGNORECASE)
 
 # A spreadsheet runs a cell that starts with = + - or @, and one set to semicolons starts a cell after each.
@@ -33,11 +36,12 @@ def read(content: bytes) -> list[Record]:
         raise Unreadable(f"it is not a table ({error}). Save it as CSV.") from error
     angles = (cell for each in records for label, cell in each.values if meaning(label)[0] in ("lon", "lat"))
     mark = "," if any("," in angle for angle in angles) else "."
-    return [Record(record.where, record.values, mark) for record in records]
+    records = [Record(record.where, record.values, mark) for record in records]
+    return records[:-1] if len(records) > 2 and _is_total(records[-1], records[:-1]) else records
 
 
 def write(waypoints: list[dict[str, Any]], track: Track | None) -> str:
-    table = {name: [_as_cell(point[name]) for point in waypoints] for name in COLUMNS}
+    table = {name: [as_cell(point[name]) for point in waypoints] for name in COLUMNS}
     if track is not None:
         table = _track_table(track, table)
     text = io.StringIO()
@@ -57,8 +61,20 @@ def _track_table(track: Track, asked: dict[str, list[str]]) -> dict[str, list[st
     return table
 
 
-def _as_cell(value: Any) -> str:
+def as_cell(value: Any) -> str:
+    """A number in plain digits, or text that no spreadsheet will run."""
     return re.sub(f"(^|;){_FORMULA}", r"\1'", value) if isinstance(value, str) else as_text(value)
+
+
+def _is_total(last: Record, others: list[Record]) -> bool:
+    """Whether a row is a spreadsheet's sum or mean of the others. A place may have such a name too."""
+    if not any(_TOTAL.fullmatch(words_of(cell)) for _, cell in last.values):
+        return False
+    try:
+        place, sums = np.array(last.place()), np.sum([record.place() for record in others], axis=0)
+    except Unreadable:
+        return False
+    return any(np.allclose(place, sums / count, rtol=0, atol=1e-3) for count in (1, len(others)))
 
 
 def _header_and_rows(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from vtk_ocean.errors import SettingError
 from vtk_ocean.route.formats import format_of, geojson, kml
 from vtk_ocean.route.formats.columns import interpreted
+from vtk_ocean.route.formats.reading import content_of, located
 from vtk_ocean.route.formats.records import Record
 from vtk_ocean.route.formats.values import Unreadable
-from vtk_ocean.route.waypoints import Waypoint, content_of
+from vtk_ocean.route.waypoints import Waypoint
 from vtk_ocean.settings.route import MAX_WAYPOINTS
 from vtk_ocean.support.arrays import Floats
 
@@ -52,10 +53,8 @@ def _polygons(suffix: str, content: bytes) -> list[list[list[Record]]]:
 def _corners(ring: list[Record]) -> Floats:
     corners = []
     for record in ring:
-        try:
+        with located(record.where):
             corners.append(record.place())
-        except Unreadable as error:
-            raise Unreadable(f"{record.where}: {error}") from error
     return np.reshape(corners, (-1, 2))
 
 
