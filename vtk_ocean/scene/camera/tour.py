@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from vtk_ocean.errors import SettingError
+from vtk_ocean.route.formats.reading import content_of, located
 from vtk_ocean.route.formats.values import Unreadable, meaning, measure
-from vtk_ocean.scene.places import Row, content_of, rows_of
+from vtk_ocean.scene.places import Row, rows_of
 from vtk_ocean.settings.figure import CameraSettings
 
 MAX_KEYS = 1000
@@ -30,10 +30,8 @@ def read_tour(path: Path, first: CameraSettings) -> list[Key]:
     keys: list[Key] = []
     with content_of(path, "tour") as content:
         for row in rows_of(content):
-            try:
+            with located(row.where):
                 keys.append(_key(row, keys[-1] if keys else Key(-1.0, first.changed(tour=None))))
-            except (Unreadable, SettingError) as error:
-                raise Unreadable(f"{row.where}: {str(error).replace('`', '')}") from error
             if len(keys) > MAX_KEYS:
                 raise Unreadable(f"it has more than the limit of {MAX_KEYS:,} key views.")
         if len(keys) < 2:
@@ -61,5 +59,5 @@ def _values(row: Row) -> Iterator[tuple[str, float]]:
                 name,
                 measure(name, cell.rstrip("°s "), " ".join(unit) * (name == "distance"), row.decimal_mark),
             )
-        elif meaning(label)[0] in ("", "speed") and name not in ("note", "notes", "comment"):
+        elif meaning(label)[0] in ("", "speed") and name.rstrip("s") not in ("note", "comment", "remark"):
             raise Unreadable(f"the column {label[:40]!r} is none of lon, lat, depth, {', '.join(_UNITS)}.")
