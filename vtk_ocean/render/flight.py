@@ -28,6 +28,7 @@ RAIL_SPACING = 0.07  # vehicle lengths between the rails that the inside camera 
 LEAST_VEHICLE = 24.0  # points long: one that would be smaller is shown as a flat marker
 MARKER = np.array([(-2.5, 0), (-6, 6), (9, 0), (-6, -6)])  # points, heading along x
 WAY_AHEAD = 8.0  # vehicle lengths of a log
+DASHES, DASH = 48, 3  # in that way, and the segments in each
 SHOWN_THROUGH = 0.8  # of its distance, by which a vehicle inside the seabed is brought forward
 LIFT = 10.0  # points along the line of sight
 SEGMENT = 5.0  # points
@@ -178,6 +179,8 @@ class FlightLayer(OverlayLayer):
             lines: Floats = _thinned(flight.points, self.view())[None]
         else:
             lines = _rails(flight, s) if self._mode == "inside" else _from_the_nose(flight, s, pose)[None]
+            if isinstance(flight, Replay):  # dashed, so that it is not read as a colour of the log's bar
+                lines = lines.reshape(-1, 2 * DASH, 3)[:, : DASH + 1]
         line = self._line.GetMapper().GetInput()
         line.SetPoints(points_of(lines.reshape(-1, 3) - pose.position))  # or float32 would make it shake
         line.SetLines(cells_of(np.arange(lines.size // 3).reshape(len(lines), -1)))
@@ -226,5 +229,6 @@ def _rails(flight: Flight, s: float) -> Floats:
 
 def _rows_from(flight: Flight, s: float) -> Floats:
     if isinstance(flight, Replay):
-        return s + np.linspace(0, WAY_AHEAD * flight.scale, 250)
+        step = WAY_AHEAD * flight.scale / (2 * DASH * DASHES)  # the dashes stay where they are in the water
+        return np.maximum(step * (s // (2 * DASH * step) * 2 * DASH + np.arange(2 * DASH * DASHES)), s)
     return np.concatenate([[s], flight.row_s[flight.row_s > s], [max(s, flight.s[-1])]])
