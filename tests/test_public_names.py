@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import io
+import os
 import subprocess
 import sys
 
@@ -72,6 +73,11 @@ def add(ocean: vo.Ocean) -> None: ocean.add_currents(currents, arrow_style="dott
 def test_mypy_sees_the_keywords(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(SCRIPT)
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", script]
+    quick = (
+        "--follow-imports=silent",
+        "--no-site-packages",
+        f"--cache-dir={os.devnull}",
+    )  # NumPy's types are slow
+    command = [sys.executable, "-m", "mypy", *quick, script]
     said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert [line.split(":")[1] for line in said.splitlines() if ": error:" in line] == list("45678"), said
