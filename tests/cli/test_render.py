@@ -11,10 +11,13 @@ import numpy as np
 import pytest
 
 from tests.conftest import wait_until
+from tests.readers.writing import axes
 from vtk_ocean.errors import FileError
+from vtk_ocean.readers import open_files
 from vtk_ocean.scene.assembly import assemble
 from vtk_ocean.scene.encoding import write_movie
 from vtk_ocean.scene.export.movies import frame_times
+from vtk_ocean.scene.seabed_part import part_to_show
 from vtk_ocean.scene_settings import LayerSettings, MovieSettings, PictureSettings, SceneSettings
 from vtk_ocean.settings.route import RouteLayerSettings
 
@@ -46,9 +49,13 @@ def test_a_run_that_succeeds_is_silent(sample, tmp_path):
 @pytest.mark.parametrize("camera", ["overview", "map"])
 @pytest.mark.parametrize("alone", ["bathymetry", "currents"])
 def test_either_file_alone_gives_a_scene(command, sample, tmp_path, alone, camera):
-    run = command("render", getattr(sample, alone), *SMALL, "--camera", camera, "-o", tmp_path / "a.png")
+    flags = "--camera", camera, "--hide", "legend", "depth-bar", "scale"
+    run = command("render", getattr(sample, alone), *SMALL, *flags, "-o", tmp_path / "a.png")
     assert run.status == 0, run.err
-    assert len(np.unique(iio.imread(tmp_path / "a.png").reshape(-1, 3), axis=0)) > 700
+    red, green, blue = np.moveaxis(iio.imread(tmp_path / "a.png").astype(int), -1, 0)
+    land, arrows = np.sum(green > np.maximum(red + 10, blue + 25)), np.sum(np.minimum(red, blue) > green + 30)
+    own, other = (land, arrows) if alone == "bathymetry" else (arrows, land)
+    assert own > 100 and other == 0  # green land or violet arrows, and none of what was not given
 
 
 @pytest.mark.parametrize(("suffix", "camera"), [(".mp4", "outside"), (".GIF", "inside")])
@@ -102,6 +109,17 @@ def test_a_short_dive_picks_the_region_around_it(opengl, sample, tmp_path, monke
     with closing(plotter):
         assert 40 < min(full_seabed.shape) <= max(full_seabed.shape) < 110
         assert plotter.ocean.scene.path.route.length == pytest.approx(5780, rel=0.01)
+
+
+@pytest.mark.parametrize(("ends", "is_cut"), [((179.5, -179.5), True), ((10, 11), False)])
+def test_a_global_seabed_is_cut_round_a_route_over_its_seam(nc, tmp_path, ends, is_cut):
+    lon, lat = np.arange(-179.75, 180, 0.5), np.arange(-60, 60.1, 0.5)
+    world = nc(axes(lon, lat), elevation=("lat lon", -900.0, {"units": "m"}))
+    (tmp_path / "w.csv").write_text("lon,lat,depth\n{},0,50\n{},0,50".format(*ends))
+    settings = SceneSettings(layers=LayerSettings(route=RouteLayerSettings(waypoints=tmp_path / "w.csv")))
+    part = part_to_show(open_files([world]), settings)
+    assert (part.shape[1] < len(lon)) == is_cut
+    assert np.ptp(part.frame.to_scene(ends, [0, 0])[0]) == pytest.approx(111_300, rel=0.01)
 
 
 @pytest.mark.parametrize(

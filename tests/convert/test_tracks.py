@@ -4,7 +4,7 @@ import pytest
 import pyvista as pv
 
 import vtk_ocean as vo
-from vtk_ocean.convert.tracks import fill_tracks, track_of, tracks_of
+from vtk_ocean.convert.tracks import fill_tracks, tracks_of
 from vtk_ocean.geo.clocks import converted, time_on
 from vtk_ocean.geo.timeline import Timeline
 
@@ -40,15 +40,13 @@ def test_each_track_is_a_line_that_reads_back(tracks):
     for was, now in zip(tracks, back, strict=True):
         np.testing.assert_equal(dict(now), dict(was))
         assert now.dates() == was.dates() and vars(now) | {"timeline": 0} == vars(was) | {"timeline": 0}
-    with pytest.raises(vo.RouteError, match="2 tracks"):
-        track_of(data)
 
 
 def test_a_line_that_a_filter_kept_is_still_its_track(tracks):
     data = pv.PolyData()
     fill_tracks(data, tracks, vo.Frame.about("EPSG:4326", 0, 0))
     data.BuildCells(), data.DeleteCell(0), data.RemoveDeletedCells()
-    track = track_of(data)[1]
+    _, (track,) = tracks_of(data)
     assert (track.fate, track.departure, track["oxygen"].tolist()) == ("aground", -86400, [7, 8])
 
 

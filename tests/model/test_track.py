@@ -7,7 +7,7 @@ import pyvista as pv
 
 import vtk_ocean as vo
 from tests.route.seas import image_of, with_ridge
-from vtk_ocean.convert.tracks import fill_track, track_of
+from vtk_ocean.convert.tracks import fill_track, tracks_of
 
 
 def log():
@@ -28,7 +28,7 @@ def test_a_track_survives_a_legacy_vtk_file(tmp_path):
     line = pv.PolyData()
     fill_track(line, log(), vo.Frame())
     line.save(tmp_path / "line.vtk")
-    _, track = track_of(pv.read(tmp_path / "line.vtk"))
+    _, (track,) = tracks_of(pv.read(tmp_path / "line.vtk"))
     assert (track.name, track.kind, track.departure, track.units) == ("Unit 7", "log", 60, log().units)
     assert track["salinity"].tolist() == [35, 34, 33]
 

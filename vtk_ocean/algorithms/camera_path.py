@@ -113,10 +113,9 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
         return None if flight is None else self._view(flight, self._shown if time is None else time, mode)
 
     def playback(self) -> Playback | None:
-        flight = self.flight
-        return (
-            None if flight is None else Playback.of_dive(flight.departure, flight.departure + flight.duration)
-        )
+        if (flight := self.flight) is None:
+            return None
+        return Playback.of_dive(flight.departure, flight.departure + flight.duration)
 
     def describe(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
         """The times are known only once the path has been planned."""
@@ -131,11 +130,8 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
             image = planner.GetInputDataObject(0, 0)
         made_from = path.GetMTime(), image and image.GetMTime(), self.settings.changed(camera_mode="outside")
         if made_from != self._made_from:
-            self._flight, self._cameras, self._made_from = (
-                _flight_of(path, image, self.settings),
-                {},
-                made_from,
-            )
+            self._flight = _flight_of(path, image, self.settings)
+            self._cameras, self._made_from = {}, made_from
             self.timeline = Clock(start=start_of(path))
             self.describe([], self.GetOutputInformation(0))
         self._shown = time = self.requested_time(self._time)

@@ -65,10 +65,8 @@ class TrackReader(OceanAlgorithm[TrackReaderSettings], TrackReaderProperties):
 
     @file_names.setter
     def file_names(self, names: PathLike | Iterable[PathLike]) -> None:
-        self._file_names, self._tracks = (
-            (names,) if isinstance(names, str | os.PathLike) else tuple(names),
-            None,
-        )
+        self._file_names = (names,) if isinstance(names, str | os.PathLike) else tuple(names)
+        self._tracks = None
         self.Modified()
 
     @property

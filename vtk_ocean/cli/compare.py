@@ -1,13 +1,12 @@
 """`vtk-ocean compare`: a model along logs, beside what they observed."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from vtk_ocean.cli.options import Files, flags
-from vtk_ocean.errors import FileError, as_flag, respelt
+from vtk_ocean.cli.options import Files, flags, print_report
+from vtk_ocean.errors import FileError
 from vtk_ocean.settings.files import FileSettings
 from vtk_ocean.settings.tracks import ComparisonSettings
 from vtk_ocean.support.output import check_output
@@ -42,6 +41,4 @@ def compare(
     compared = comparison.compare(opened.logs.tracks, field, chosen.column, chosen.hold)
     for path in outputs:
         compared.save(path)
-    print(
-        respelt(compared.report(), as_flag).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
-    )
+    print_report(compared.report())

@@ -16,7 +16,8 @@ def _points(_: Any, tokens: Sequence[Token]) -> list[list[float]]:
     """The numbers that follow each `--from`."""
     points: list[list[float]] = []
     for token in tokens:
-        points += [[]] * (token.index == 0)
+        if token.index == 0:
+            points.append([])
         points[-1].append(float(token.value))
     if any(len(point) not in (2, 3) for point in points):
         raise ValueError("Each point is LON,LAT or LON,LAT,DEPTH.")

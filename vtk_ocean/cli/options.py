@@ -1,12 +1,14 @@
 """How files and settings are spelt on the command line."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from cyclopts import App, Argument, Parameter, Token
 
+from vtk_ocean.errors import as_flag, respelt
 from vtk_ocean.support.addresses import is_address
 
 
@@ -34,6 +36,12 @@ _NUMBER = r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*"
 def flags(title: str) -> Parameter:
     """In `Annotated[SomeSettings, flags(title)]`, this gives each setting a flag, listed under the title."""
     return Parameter(name="*", group=title)
+
+
+def print_report(text: str) -> None:
+    """Print text with its settings spelt as flags, and ? for each letter that the terminal lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(respelt(text, as_flag).encode(encoding, "replace").decode(encoding))
 
 
 def tidied(words: Sequence[str], app: App) -> list[str]:

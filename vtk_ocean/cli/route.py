@@ -1,6 +1,5 @@
 """`vtk-ocean route`, and what it shares with `vtk-ocean survey`."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from vtk_ocean.cli.options import Files, flags
-from vtk_ocean.errors import FileError, as_flag, respelt
+from vtk_ocean.cli.options import Files, flags, print_report
+from vtk_ocean.errors import FileError
 from vtk_ocean.settings.files import FileSettings
 from vtk_ocean.settings.route import RouteSettings
 from vtk_ocean.support.output import atomic_write, check_output
@@ -91,5 +90,4 @@ def deliver(planned: "Route", dem: "DemSource", output: Path | None, plot: Path 
             route_figure(planned, dem).savefig(unfinished.enter_context(atomic_write(plot)))
         if output is not None:
             planned.save(output)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(respelt(planned.report(), as_flag).encode(encoding, "replace").decode(encoding))
+    print_report(planned.report())

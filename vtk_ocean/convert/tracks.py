@@ -94,14 +94,6 @@ def tracks_of(data: vtkPolyData) -> tuple[Floats, Tracks]:
     return points_in(data)[rows], tracks
 
 
-def track_of(path: vtkPolyData) -> tuple[Floats, Track]:
-    """A polyline's scene points from end to end, and whatever columns it has. With no record, it is a log."""
-    points, tracks = tracks_of(path)
-    if len(tracks) > 1:
-        raise RouteError(f"The path is {len(tracks)} tracks. Keep one.")
-    return points, tracks[0]
-
-
 def _shortest(labels: Labels) -> object:
     return labels[0] if len(labels) and (labels == labels[0]).all() else labels.tolist()
 

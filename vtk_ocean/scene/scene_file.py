@@ -166,13 +166,9 @@ def _beside(folder: Path, file: Path) -> Path:
 
 def _with_paths(values: dict[str, Any], change: Callable[[Path], Any]) -> dict[str, Any]:
     def changed(value: Any) -> Any:
-        return (
-            tuple(map(changed, value))
-            if isinstance(value, tuple)
-            else change(value)
-            if isinstance(value, Path)
-            else value
-        )
+        if isinstance(value, tuple):
+            return tuple(map(changed, value))
+        return change(value) if isinstance(value, Path) else value
 
     return {name: changed(value) for name, value in values.items()}
 

@@ -1,5 +1,7 @@
 """The part of a large seabed that `view` and `render` show, if they are given no region."""
 
+from pathlib import Path
+
 import numpy as np
 
 from vtk_ocean.geo.regions import Bounds
@@ -7,7 +9,7 @@ from vtk_ocean.model.dem import DemSource
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
 from vtk_ocean.render.regional import part_under
-from vtk_ocean.route.waypoints import Waypoint, read_waypoints
+from vtk_ocean.route.waypoints import read_waypoints
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.notices import warn
@@ -18,26 +20,29 @@ _TOO_SMALL = 0.15  # of the seabed's width: tracks that span less would be lost 
 
 
 def part_to_show(files: Files, settings: SceneSettings) -> DemSource | None:
-    """The part round a route that the camera rides or, with no route, round the tracks or the currents."""
+    """The part round a route that is ridden or crosses the map's seam, or else round tracks or currents."""
     seabed, route = files.bathymetry, settings.layers.route
     if seabed is None or settings.reading.region:
         return seabed
     if route.file:
         is_ridden = settings.picture.camera in VEHICLE_CAMERAS
-        return (
-            _round_route(seabed, read_waypoints(route.waypoints)) if is_ridden and route.waypoints else seabed
-        )
+        return _round_route(seabed, route.waypoints, is_ridden) if route.waypoints else seabed
     if files.logs and files.logs.tracks:
         return _round_tracks(seabed, files.logs.tracks)
     return part_under(seabed, files.currents.grid) if files.currents else seabed
 
 
-def _round_route(seabed: DemSource, waypoints: tuple[Waypoint, ...]) -> DemSource:
+def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
     """With the route's own size to spare on each side."""
-    x, y = seabed.frame.to_scene([point.lon for point in waypoints], [point.lat for point in waypoints])
+    if not (is_ridden or seabed.columns_round_the_world):
+        return seabed
+    x, y = seabed.frame.to_scene(*np.transpose([(point.lon, point.lat) for point in read_waypoints(path)]))
     if not _is_over(seabed, x, y).all():
         return seabed  # the planner says what is wrong
-    x = seabed.frame.unwrapped(x) if seabed.columns_round_the_world else x
+    if seabed.columns_round_the_world:
+        on_the_map, x = x, seabed.frame.unwrapped(x)
+        if not is_ridden and np.array_equal(x, on_the_map):
+            return seabed
     margin = max(np.ptp(x), np.ptp(y), _ROUTE_MARGIN * max(seabed.spacing))
     x0, x1, y0, y1 = bounds = _bounds_round(seabed, x, y, margin)
     if (x1 - x0) * (y1 - y0) > _WORTH_CUTTING * np.prod(seabed.shape) * np.prod(seabed.spacing):

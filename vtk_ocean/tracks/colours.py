@@ -28,6 +28,8 @@ def colouring(tracks: Tracks, settings: TrackSettings) -> tuple[Floats, LegendEn
         values = tracks.times - tracks.times.min()
         unit = next((unit for unit, step in _STEPS.items() if values.max() >= 3 * step), "seconds")
         values, title, cmap = values / _STEPS[unit], f"Time, {unit}", cmap or "plasma"
+    elif name in ("depth_m", "pressure"):  # the usual map for depth ends in the colours of the sea behind it
+        cmap = cmap or "autumn_r"
     if np.isnan(values).all():
         raise SettingError(f"The tracks have no good value of {name}. Choose another for `color_by`.")
     bar = colour_bar(name, title, values, cmap, settings.track_clim, "track_cmap")

@@ -12,6 +12,7 @@ from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.clocks import converted
 from vtk_ocean.model.track import INTERPOLATED, Track
 from vtk_ocean.model.tracks import Tracks
+from vtk_ocean.route.formats.table import as_cell
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.output import PathLike, atomic_write, check_output
@@ -110,16 +111,11 @@ class Comparison:
         names = [name for name in wanted if name in self.tracks.columns]
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["track", "time_utc", *map(_as_text, names)])
+            writer.writerow(["track", "time_utc", *map(as_cell, names)])
             for number, track in enumerate(self.tracks):
-                label, dates = _as_text(track.name or str(number)), track.dates() or [""] * track.row_count
+                label, dates = as_cell(track.name or str(number)), track.dates() or [""] * track.row_count
                 columns = (["" if v != v else f"{v:.10g}" for v in track[name].tolist()] for name in names)
                 writer.writerows((label, *row) for row in zip(dates, *columns, strict=True))
-
-
-def _as_text(text: str) -> str:
-    """So that a spreadsheet does not run it, also one that splits cells at semicolons."""
-    return ";".join(f"'{part}" if part.lstrip()[:1] in tuple('=+-@"') else part for part in text.split(";"))
 
 
 def compare(

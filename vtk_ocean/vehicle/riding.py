@@ -16,5 +16,5 @@ def ridden(tracks: Tracks, wanted: str | None) -> int:
         return int(named[0])
     if wanted.isdecimal() and int(wanted) < len(tracks):
         return int(wanted)
-    listed = f", or a name such as {', '.join(names[:5])}" * any(names[:5])
+    listed = f", or a name such as {', '.join(names[:5])}" if any(names[:5]) else ""
     raise SettingError(f"`ride` must be a number from 0 to {len(tracks) - 1}{listed}, not {wanted!r}.")

@@ -106,10 +106,8 @@ class EditableRoute:
         if self.chosen is not None:
             self.chosen = min(self.chosen, len(points) - 1) if points else None
         if len(points) > 1:
-            settings, seabed = (
-                self.path.route_settings,
-                self.path.full_seabed or full_resolution(self._image()),
-            )
+            settings = self.path.route_settings
+            seabed = self.path.full_seabed or full_resolution(self._image())
             try:
                 if hurry:
                     rough = plan(seabed, points, settings.changed(detour=False), most_rows=HURRIED_ROWS)
