@@ -25,8 +25,8 @@ from vtkmodules.vtkCommonCore import vtkOutputWindow
 from vtk_ocean.errors import as_label, respelt
 from vtk_ocean.support.notices import log
 
-from .frames import give_frame, give_seabed, lacks_seabed
-from .proxies import BATHYMETRY, Proxy, registered
+from .frames import give_frame, give_seabed, lacks_seabed, only_seabed
+from .proxies import Proxy, registered
 from .views import ViewLink
 
 _links: dict[Proxy, ViewLink] = {}
@@ -72,14 +72,14 @@ def _give_new_objects_the_seabed(*_: Any) -> None:
     sources = list(registered(manager, "sources")) if manager else []
     new = [source for source in sources if source.GetGlobalID() not in _known_sources]
     _known_sources.update(source.GetGlobalID() for source in new)
-    seabeds = [source for source in sources if source.GetXMLName() == BATHYMETRY]
+    seabed = only_seabed(sources)
     if (
-        len(seabeds) == 1
+        seabed is not None
         and not manager.GetInLoadXMLState()
         and any(link.on_screen for link in _links.values())
     ):
         for source in new:
             if lacks_seabed(source):
-                give_seabed(source, seabeds[0])
+                give_seabed(source, seabed)
             elif source.GetProperty("SeabedFrame") is not None:
-                give_frame(source, seabeds[0])
+                give_frame(source, seabed)

@@ -1,5 +1,7 @@
 """Keeping what one view shows in one frame: the seabed's."""
 
+from collections.abc import Iterable
+
 from vtk_ocean.support.notices import warn
 
 from .proxies import ALIGN, BATHYMETRY, CURRENTS, PATH, Proxy, assign, report, upstream, value
@@ -7,20 +9,27 @@ from .proxies import ALIGN, BATHYMETRY, CURRENTS, PATH, Proxy, assign, report, u
 
 def line_up(shown: list[Proxy], sources: set[Proxy]) -> None:
     """Data has a frame of its own until it is given a seabed. What a view shows gets the view's."""
-    seabeds = [source for source in sources if source.GetXMLName() == BATHYMETRY]
+    if (seabed := only_seabed(sources)) is None:
+        return
     framed = [each for each in sources if each.GetProperty("SeabedFrame") and value(each, "SeabedFrame")]
-    for source in framed if len(seabeds) == 1 else ():
-        give_frame(source, seabeds[0])
-    for source in shown if len(seabeds) == 1 else ():
+    for source in framed:
+        give_frame(source, seabed)
+    for source in shown:
         chain = [source, *upstream(source)]
         kinds = {each.GetXMLName() for each in chain}
         if taker := next(filter(lacks_seabed, chain), None):
-            give_seabed(taker, seabeds[0])
+            give_seabed(taker, seabed)
         elif CURRENTS in kinds and not kinds & {BATHYMETRY, ALIGN} and not {*framed} & {*chain}:
             warn(
                 "The currents' grid is not in the seabed's frame. Use Align Currents or Current Glyphs.",
                 source,
             )
+
+
+def only_seabed(sources: Iterable[Proxy]) -> Proxy | None:
+    """None where there are several, since only the user can choose among them."""
+    seabeds = [source for source in sources if source.GetXMLName() == BATHYMETRY]
+    return seabeds[0] if len(seabeds) == 1 else None
 
 
 def lacks_seabed(source: Proxy) -> bool:
