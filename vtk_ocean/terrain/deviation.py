@@ -4,6 +4,7 @@ import numpy as np
 
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.terrain.instructions import larger
 
 Corner = tuple[int, int, float]  # column, row and height
 
@@ -12,18 +13,6 @@ Corner = tuple[int, int, float]  # column, row and height
 def sample(heights: Floats, column: int, row: int) -> float:
     """Unsigned indices spare numba its test for negative ones, which would stop loops from vectorising."""
     return float(np.float64(heights[np.uint64(row), np.uint64(column)]))
-
-
-@bare_inline
-def ordered(metres: float) -> int:
-    """An integer that sorts like a positive float. Maxima of integers vectorise; those of floats don't."""
-    return int(np.float64(metres).view(np.int64))
-
-
-@bare_inline
-def in_metres(number: int) -> float:
-    """The reverse of `ordered`."""
-    return float(np.int64(number).view(np.float64))
 
 
 @bare_inline
@@ -50,7 +39,7 @@ def deviation(heights: Floats, a: Corner, b: Corner, c: Corner, enough: float) -
     area = double_area(a, b, c)
     if area == 0:
         return 0.0, 0.0
-    rise = sink = 0
+    rise = sink = 0.0
     per_column = ((b[2] - a[2]) * (c[1] - a[1]) - (c[2] - a[2]) * (b[1] - a[1])) / area
     per_row = ((c[2] - a[2]) * (b[0] - a[0]) - (b[2] - a[2]) * (c[0] - a[0])) / area
     for row in range(a[1], c[1] + 1):
@@ -59,10 +48,10 @@ def deviation(heights: Floats, a: Corner, b: Corner, c: Corner, enough: float) -
         level = a[2] + per_row * (row - a[1])
         for column in range(int(np.ceil(min(long, short))), int(max(long, short)) + 1):
             above = sample(heights, column, row) - level - per_column * (column - a[0])
-            rise, sink = max(rise, ordered(above)), max(sink, ordered(-above))
-        if in_metres(max(rise, sink)) > enough:
+            rise, sink = larger(rise, above), larger(sink, -above)
+        if max(rise, sink) > enough:
             break
-    return in_metres(rise), in_metres(sink)
+    return rise, sink
 
 
 @bare_inline

@@ -80,7 +80,7 @@ class Diamonds:
 def _take_quarters(edges: Table, quarters: Table, combine: np.ufunc) -> None:
     """Combine each southern edge with the two quarters north of it and the two south of it."""
     columns = edges.shape[1] - 1
-    for side, touching in ((edges, quarters[::2]), (edges[1:], quarters[1::2])):
+    pairs = combine(quarters[:, 0 : 2 * columns : 2], quarters[:, 1 : 2 * columns : 2])
+    for side, touching in ((edges, pairs[::2]), (edges[1:], pairs[1::2])):
         side = side[: len(touching), :columns]
-        for first in (0, 1):
-            combine(side, touching[: len(side), first : 2 * columns : 2], out=side)
+        combine(side, touching[: len(side)], out=side)

@@ -8,8 +8,9 @@ import numpy as np
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads
 from vtk_ocean.terrain.between_samples import rise_along
-from vtk_ocean.terrain.deviation import Corner, deviation, in_metres, ordered, sample
+from vtk_ocean.terrain.deviation import Corner, sample
 from vtk_ocean.terrain.diamonds import CENTRE, SOUTH, WEST, Diamonds, Table
+from vtk_ocean.terrain.instructions import larger
 
 CellErrors = tuple[float, float, float, float, float]  # unsplit; then split: south, east, north and west
 
@@ -48,97 +49,93 @@ def _measure_edges(heights: Floats, level: int, planes: Table) -> None:
             planes[WEST, row, column + 1] = max(planes[WEST, row, column + 1], to_se, to_ne)
 
 
-@bare_kernel
-def _measure(heights: Floats, level: int, planes: Table) -> None:
-    """Fill one level with its diamonds' own errors."""
-    half = 1 << (level - 1)
-    last_row, last_column = heights.shape[0] - 1, heights.shape[1] - 1
-    for row in range(planes.shape[1] - 1):
-        for column in range(planes.shape[2] - 1):
-            x, y = (2 * column + 1) * half, (2 * row + 1) * half
-            rising = (row + column) % 2 == 0  # a cell's diagonal runs to its parent's centre
-            if x + half > last_column or y + half > last_row:
-                errors = _cut_cell(heights, x, y, half, rising)
-            elif half == 1:  # with a constant size, the compiler unrolls the loops of the many small cells
-                errors = _whole_cell(heights, x, y, 1, rising)
-            else:
-                errors = _whole_cell(heights, x, y, half, rising)
-            unsplit, south, east, north, west = errors
-            if x + half == last_column and y + half <= last_row:
-                east = max(east, _edge(heights, x + half, y - half, 0, 1, 2 * half))
-            if y + half == last_row and x + half <= last_column:
-                north = max(north, _edge(heights, x - half, y + half, 1, 0, 2 * half))
-            j, i, one = np.uint64(row), np.uint64(column), np.uint64(1)
-            planes[CENTRE, j, i] = unsplit
-            planes[SOUTH, j, i], planes[SOUTH, j + one, i] = max(planes[SOUTH, j, i], south), north
-            planes[WEST, j, i], planes[WEST, j, i + one] = max(planes[WEST, j, i], west), east
-
-
-@bare_inline
-def _whole_cell(heights: Floats, x: int, y: int, half: int, rising: bool) -> CellErrors:
-    """The errors of the cell about (x, y), in one scan.
-
-    It leaves the northern and eastern edges to the neighbours. A sample on a diagonal is counted for one
-    side only, since the quarter beneath counts it for both.
-    """
-    centre = sample(heights, x, y)
-    sw, se = sample(heights, x - half, y - half) - centre, sample(heights, x + half, y - half) - centre
-    nw, ne = sample(heights, x - half, y + half) - centre, sample(heights, x + half, y + half) - centre
-    per_side = 0.5 / half
-    # Unsplit, the cell differs from its four triangles by a pyramid of this height.
-    apex = 0.5 * (sw + ne if rising else se + nw)
-    unsplit = south = east = north = west = 0
-    for v in range(-half, half):
-        middle_slope, middle_level = (se - sw, -(se + sw) * v) if v < 0 else (ne - nw, (ne + nw) * v)
-        middle = 0
-        for u in range(-half, half):
-            in_west, in_east = u < -abs(v), u > abs(v)
-            slope = -(sw + nw) if in_west else se + ne if in_east else middle_slope
-            level = (nw - sw) * v if in_west else (ne - se) * v if in_east else middle_level
-            above = sample(heights, x + u, y + v) - centre - (level + slope * u) * per_side
-            size = ordered(abs(above))
-            west, east = max(west, size if in_west else 0), max(east, size if in_east else 0)
-            middle = max(middle, 0 if in_west or in_east else size)
-            pyramid = apex * 2 * per_side * (half - max(abs(u), abs(v)))
-            unsplit = max(unsplit, ordered(abs(above - pyramid)))
-        south, north = (max(south, middle), north) if v < 0 else (south, max(north, middle))
-    return in_metres(unsplit), in_metres(south), in_metres(east), in_metres(north), in_metres(west)
-
-
-@bare_inline
-def _edge(heights: Floats, x: int, y: int, dx: int, dy: int, length: int) -> float:
-    """The error along an edge that has no neighbour."""
-    start = sample(heights, x, y)
-    slope = (sample(heights, x + dx * length, y + dy * length) - start) / length
-    worst = 0.0
-    for along in range(1, length):
-        worst = max(worst, abs(sample(heights, x + dx * along, y + dy * along) - start - slope * along))
-    return worst
-
-
-@bare_inline
-def _cut_cell(heights: Floats, x: int, y: int, half: int, rising: bool) -> CellErrors:
-    """The errors of a cell that the DEM's border cuts short."""
-    centre = _within(heights, x, y)
-    sw, se = _within(heights, x - half, y - half), _within(heights, x + half, y - half)
-    nw, ne = _within(heights, x - half, y + half), _within(heights, x + half, y + half)
-    start, end, left, right = (sw, ne, nw, se) if rising else (se, nw, sw, ne)
-    return (
-        max(_error(heights, start, end, left), _error(heights, start, end, right)),
-        _error(heights, centre, sw, se),
-        _error(heights, centre, se, ne),
-        _error(heights, centre, ne, nw),
-        _error(heights, centre, nw, sw),
-    )
-
-
 @bare_inline
 def _within(heights: Floats, x: int, y: int) -> Corner:
     x, y = min(x, heights.shape[1] - 1), min(y, heights.shape[0] - 1)
     return x, y, sample(heights, x, y)
 
 
+@bare_kernel
+def _measure(heights: Floats, level: int, planes: Table) -> None:
+    """Fill one level with its diamonds' own errors."""
+    half, one = 1 << (level - 1), np.uint64(1)
+    for row in range(planes.shape[1] - 1):
+        y, done, from_the_west = 2 * row * half, 0, 0.0
+        to_north = heights.shape[0] - 1 - y
+        if level == 1 and to_north > 2:
+            done = _measure_smallest(heights, row, planes)
+        for column in range(done, planes.shape[2] - 1):
+            x, rising = 2 * column * half, (row + column) % 2 == 0  # a diagonal runs to the parent's centre
+            to_east = heights.shape[1] - 1 - x
+            if half == 2 and min(to_east, to_north) > 4:  # with constant sizes, the scan is unrolled
+                unsplit, south, east, north, west = _scan(heights, x, y, 2, 5, 5, rising)
+            else:
+                unsplit, south, east, north, west = _scan(heights, x, y, half, to_east, to_north, rising)
+            j, i = np.uint64(row), np.uint64(column)
+            planes[CENTRE, j, i] = unsplit
+            planes[SOUTH, j, i], planes[SOUTH, j + one, i] = larger(planes[SOUTH, j, i], south), north
+            planes[WEST, j, i], from_the_west = larger(from_the_west, west), east
+        planes[WEST, row, -1] = from_the_west
+
+
 @bare_inline
-def _error(heights: Floats, a: Corner, b: Corner, c: Corner) -> float:
-    rise, sink = deviation(heights, a, b, c, np.inf)
-    return max(rise, sink)
+def _measure_smallest(heights: Floats, row: int, planes: Table) -> int:
+    """Fill a row of level 1 but for its last cell, and give their number. Each diamond has one sample."""
+    count, y = planes.shape[2] - 2, 2 * row
+    for column in range(count):
+        x = 2 * column
+        sw, se = sample(heights, x, y), sample(heights, x + 2, y)
+        nw, ne = sample(heights, x, y + 2), sample(heights, x + 2, y + 2)
+        diagonal = sw + ne if (row + column) % 2 == 0 else se + nw
+        planes[CENTRE, row, column] = abs(sample(heights, x + 1, y + 1) - diagonal / 2)
+        planes[SOUTH, row, column] = abs(sample(heights, x + 1, y) - (sw + se) / 2)
+        planes[WEST, row, column] = abs(sample(heights, x, y + 1) - (sw + nw) / 2)
+    return count
+
+
+@bare_inline
+def _scan(
+    heights: Floats, x: int, y: int, half: int, to_east: int, to_north: int, rising: bool
+) -> CellErrors:
+    """The errors of the cell whose south-west corner is (x, y), so many samples from the DEM's borders.
+
+    It leaves the northern and eastern edges to the neighbours, if there are any. A sample on a diagonal is
+    counted for one side only, since the quarter beneath counts it for both.
+    """
+    width, height = min(2 * half, to_east), min(2 * half, to_north)
+    cx, cy = min(half, to_east), min(half, to_north)
+    base = sample(heights, x, y)
+    se, nw = sample(heights, x + width, y) - base, sample(heights, x, y + height) - base
+    ne, centre = sample(heights, x + width, y + height) - base, sample(heights, x + cx, y + cy) - base
+
+    # Every triangle stands on a side. These are the slopes along the sides, and from them to the centre.
+    along_south, along_north = se / width, (ne - nw) / width
+    along_west, along_east = nw / height, (ne - se) / height
+    from_south, from_west = (centre - along_south * cx) / cy, (centre - along_west * cy) / cx
+    from_north = (centre - nw - along_north * cx) / min(cy - height, -1)
+    from_east = (centre - se - along_east * cy) / min(cx - width, -1)
+    left_slope, right_slope = (along_north, along_south) if rising else (along_south, along_north)
+
+    unsplit = south = east = north = west = 0.0
+    for v in range(height + (height == to_north)):
+        # Unsplit, a row crosses a left and a right triangle. Split, a western, a middle and an eastern one.
+        at_west, at_east = along_west * v, se + along_east * v
+        if v <= cy:
+            level, slope, inward = from_south * v, along_south, v / cy
+        else:
+            level, slope, inward = nw + from_north * (v - height), along_north, (height - v) / (height - cy)
+        west_ends, east_starts = inward * cx, width - inward * (width - cx)
+        left_ends = (v if rising else height - v) * width / height
+        middle = 0.0
+        for u in range(width + (width == to_east)):
+            z, back = sample(heights, x + u, y + v) - base, u - width
+            left, right = at_west + left_slope * u, at_east + right_slope * back
+            unsplit = larger(unsplit, abs(z - (left if u < left_ends else right)))
+            if u < west_ends:
+                west = larger(west, abs(z - at_west - from_west * u))
+            elif u > east_starts:
+                east = larger(east, abs(z - at_east - from_east * back))
+            else:
+                middle = larger(middle, abs(z - level - slope * u))
+        south, north = (larger(south, middle), north) if v <= cy else (south, larger(north, middle))
+    return unsplit, south, east, north, west

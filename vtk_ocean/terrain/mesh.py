@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.jit import bare_kernel, in_threads, shares
 from vtk_ocean.terrain.between_samples import raise_edges
-from vtk_ocean.terrain.cells import bit_count, lowest_bit
 from vtk_ocean.terrain.deviation import worst_deviation
+from vtk_ocean.terrain.instructions import bit_count, lowest_bit
 
 _WORTH_A_THREAD = 200_000  # corners or vertices: about half a millisecond of work
 _CLOSE_ENOUGH = 0.999  # of a bound, for the bound itself to be reported as the error

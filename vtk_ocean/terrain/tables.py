@@ -1,12 +1,13 @@
 """What ROAM knows of a DEM. Each table is built when it is first needed, and never again."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.support.arrays import Floats
-from vtk_ocean.support.jit import bare_kernel
+from vtk_ocean.support.jit import in_threads
 from vtk_ocean.terrain.diamonds import Diamonds, Table
 from vtk_ocean.terrain.error_table import error_table, with_rises_between_samples
 
@@ -18,6 +19,7 @@ RIM = SURVEYED | HOLE
 
 SHOAL_SHARE = 0.99  # of its depth: the most that a vertex is raised where the coast is kept
 _STEPS = 65_000  # that the relief is cut into, to bound heights in 16 bits
+_STRIP = 2**16  # samples: few enough for NumPy's temporary arrays to stay in the cache
 
 
 class Tables:
@@ -61,15 +63,14 @@ class Tables:
         """This table alone has a level 0."""
         marks = np.zeros(self.diamonds.count + self.heights.size, np.uint8)
         (cells,) = self.diamonds.planes(marks, 0)
-        _mark_cells(self._survey, cells)
+        _fill_cells(cells, self._survey, _marks_of_cells)
         return self.diamonds.nest(marks, np.bitwise_or, cells)
 
     @cached_property
     def shoal_marks(self) -> Table:
         """The marks, with coast also where raising a diamond by its error could lift it out of the water."""
         cells = np.full(self.heights.shape, -np.inf, np.float32)
-        for corners in (np.s_[1:, 1:], np.s_[1:, :-1], np.s_[:-1, 1:], np.s_[:-1, :-1]):
-            np.maximum(cells[:-1, :-1], self.heights[corners], out=cells[:-1, :-1])
+        _fill_cells(cells, self.heights, lambda strip: _over_corners(strip, np.maximum))
         tops = self.diamonds.nest(np.full_like(self.errors, -np.inf), np.maximum, cells)
         marks = self.marks.copy()
         marks[: len(tops)][(tops < 0) & (self.shoal_errors > -SHOAL_SHARE * tops)] |= COAST
@@ -78,14 +79,22 @@ class Tables:
     @cached_property
     def bounds(self) -> tuple[Table, Table]:
         """How many `height_step`s each diamond reaches below the highest sample, and above the lowest."""
-        return self._reach(self.highest, -1 / self.height_step), self._reach(
-            self.lowest, 1 / self.height_step
-        )
+        per_metre = 1 / self.height_step
+        top = round(self.relief * per_metre)
 
-    def _reach(self, start: float, per_metre: float) -> Table:
-        cells = np.zeros(self.heights.shape, np.uint16)
-        _count_steps(self.heights, start, per_metre, cells)
-        return self.diamonds.nest(np.zeros(self.diamonds.count, np.uint16), np.maximum, cells)
+        def steps_to_furthest_corners(strip: Floats) -> Table:
+            steps = (np.subtract(strip, self.lowest, dtype=float) * per_metre).astype(np.uint16)
+            return np.stack(
+                [top + 1 - _over_corners(steps, np.minimum), _over_corners(steps, np.maximum) + 1]
+            )
+
+        def nested(cells: Table) -> Table:
+            return self.diamonds.nest(np.zeros(self.diamonds.count, np.uint16), np.maximum, cells)
+
+        cells = np.zeros((2, *self.heights.shape), np.uint16)
+        _fill_cells(cells, self.heights, steps_to_furthest_corners)
+        below, above = in_threads(nested, cells)
+        return below, above
 
 
 def _fill(heights: Floats) -> None:
@@ -106,25 +115,27 @@ def _fill(heights: Floats) -> None:
         np.copyto(quarter, part, where=np.isnan(quarter))
 
 
-@bare_kernel
-def _mark_cells(heights: Floats, cells: Table) -> None:
+def _fill_cells(cells: Table, heights: Floats, of_strip: Callable[[Floats], Table]) -> None:
+    """Fill level 0 of a table, from a function that gives the cells between some rows of samples."""
+    rows = _STRIP // heights.shape[1] + 1
+
+    def fill(first: int) -> None:
+        cells[..., first : min(first + rows, len(heights) - 1), :-1] = of_strip(
+            heights[first : first + rows + 1]
+        )
+
+    in_threads(fill, range(0, len(heights) - 1, rows))
+
+
+def _over_corners(samples: Table, combine: np.ufunc) -> Table:
+    """Combine the four corners of each cell."""
+    sides = combine(samples[:-1], samples[1:])
+    return np.asarray(combine(sides[:, :-1], sides[:, 1:]))
+
+
+def _marks_of_cells(heights: Floats) -> Table:
     """Sea level itself counts as a third side of the coast: some DEMs put all land at 0, others all sea."""
-    for row in range(heights.shape[0] - 1):
-        for column in range(heights.shape[1] - 1):
-            a, b = heights[row, column], heights[row, column + 1]
-            c, d = heights[row + 1, column], heights[row + 1, column + 1]
-            complete = np.isfinite(a) & np.isfinite(b) & np.isfinite(c) & np.isfinite(d)
-            low, high = min(a, b, c, d), max(a, b, c, d)
-            coast = (low <= 0) & (high >= 0) & (low < high)
-            cells[row, column] = SURVEYED + COAST * coast if complete else HOLE
-
-
-@bare_kernel
-def _count_steps(heights: Floats, start: float, per_metre: float, cells: Table) -> None:
-    """The steps from `start` to each cell's furthest corner, rounded up."""
-    for row in range(heights.shape[0] - 1):
-        for column in range(heights.shape[1] - 1):
-            a, b = heights[row, column], heights[row, column + 1]
-            c, d = heights[row + 1, column], heights[row + 1, column + 1]
-            furthest = max(a, b, c, d) if per_metre > 0 else min(a, b, c, d)
-            cells[row, column] = np.int32((furthest - start) * per_metre) + 1
+    side = (heights > 0).view(np.int8) - (heights < 0).view(np.int8)
+    coast = _over_corners(side, np.maximum) > _over_corners(side, np.minimum)
+    complete = _over_corners(np.isfinite(heights), np.logical_and)
+    return np.asarray((SURVEYED + np.uint8(COAST) * coast) * complete + np.uint8(HOLE) * ~complete)

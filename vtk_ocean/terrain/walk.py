@@ -7,24 +7,33 @@ import numpy as np
 
 from vtk_ocean.support.arrays import Ints
 from vtk_ocean.support.jit import THREADS, bare_inline, bare_kernel, in_threads
-from vtk_ocean.terrain.cells import CELL, bit_count, shape_of, with_area
+from vtk_ocean.terrain.cells import CELL, shape_of
 from vtk_ocean.terrain.diamonds import QUARTERS, SIDES, Diamonds, Table
-from vtk_ocean.terrain.frustum import Box, Frustum, pixels_in
-from vtk_ocean.terrain.prefetch import prefetch
+from vtk_ocean.terrain.frustum import Frustum, depth_of
+from vtk_ocean.terrain.instructions import bit_count, larger
 from vtk_ocean.terrain.tables import COAST, RIM, SURVEYED
 
 UNLIMITED = 2**62
 _SHARE_AT = 2048  # waiting cells: enough to be worth other threads, and to deal out evenly
-_LOOK_AHEAD = 8  # cells: about as long as memory takes to answer
 
 # A cell's four sides and four quarters, in half sides: their midpoints, half their hypotenuses, and how far
 # their descendants reach (2 and 1.5; a little more, so that rounding never puts a child outside a parent).
 _MIDPOINTS = np.concatenate([SIDES, QUARTERS / 2])
 _RADII = np.repeat([1.0, 0.5**0.5], 4)
 _REACHES = np.repeat([2.008, 1.505], 4)
-_PARENTS = np.array([0, 0, 0, 0, 0b0011, 0b0110, 0b1100, 0b1001])
 # Raising a vertex moves all its triangles. They differ by three splits at most, so they lie within this.
 _RAISED_REACHES = 5.0
+
+# Cells of one level are judged in batches, one of their eight diamonds at a time. Each step is then a loop
+# with no branch: its reads from the tables overlap, and its arithmetic vectorises.
+_CELLS = 256
+_BATCH = np.dtype(
+    [
+        (name, np.int64, _CELLS) for name in ("column", "row", "splits", "holes")
+    ]  # the last two: a bit a diamond
+    + [(name, np.int64, _CELLS) for name in ("diamond", "mark", "below", "above")]
+    + [(name, np.float64, _CELLS) for name in ("error", "depth", "worst_error", "worst_pixels")]
+)
 
 
 class Rule(NamedTuple):
@@ -45,6 +54,29 @@ class Rule(NamedTuple):
     per_pixel: float
     per_coast_cell: float  # with no camera; with one, anything but 0 counts the coast's size on screen
     raised: bool  # vertices will be raised, to be shoal-safe
+
+
+class _Scales(NamedTuple):
+    """From a diamond's error and radius to its size, which is its pixels at depth 1, and to its priority.
+
+    A flat island has no error in height, so rims and coasts count by their size across the ground.
+    """
+
+    size_per_metre: float
+    size_per_rim_cell: float
+    size_per_coast_cell: float
+    per_metre: float
+    per_pixel: float
+
+    @classmethod
+    def of(cls, rule: Rule) -> "_Scales":
+        """With no camera, all is at depth 1, and the rims of holes are always exact."""
+        planes, per_metre, per_cell, _ = rule.frustum
+        if not len(planes):
+            return cls(0.0, np.inf, float(rule.per_coast_cell), rule.per_metre, 1.0)
+        return cls(
+            per_metre, 2 * per_cell, per_cell * bool(rule.per_coast_cell), rule.per_metre, rule.per_pixel
+        )
 
 
 class Threshold(NamedTuple):
@@ -72,16 +104,16 @@ def select(
     diamonds: Diamonds, roots: Table, rule: Rule, threshold: Threshold, most: int = UNLIMITED
 ) -> Selection:
     """Split the roots, and whatever else passes the threshold. Gives up soon after `most` triangles."""
-    border = diamonds.last_column, diamonds.last_row
+    layout = diamonds.widths, diamonds.neighbours, (diamonds.last_column, diamonds.last_row)
+    scales = _Scales.of(rule)
 
     def walk(cells: Table, pause_at: int = UNLIMITED) -> tuple[Selection, Table]:
         # Room for the worst case costs nothing, as long as its pages are not touched.
-        queue = np.empty(diamonds.count // 3 + 4, CELL)
-        queue[: len(cells)] = cells
-        done, end, count, error, pixels = _walk(
-            queue, len(cells), diamonds.widths, diamonds.neighbours, border, rule, threshold, pause_at, most
-        )
-        return Selection([(queue[:done], count)], error, pixels), queue[done:end]
+        queue, batch = np.empty(diamonds.count // 3 + 4, CELL), np.zeros(1, _BATCH)[0]
+        queue[: len(cells)], batch["mark"], batch["depth"] = cells, SURVEYED, 1.0
+        done, end, count = _walk(queue, len(cells), batch, *layout, rule, scales, threshold, pause_at, most)
+        pixels = float(batch["worst_pixels"].max()) if len(rule.frustum.planes) else 0.0
+        return Selection([(queue[:done], count)], float(batch["worst_error"].max()), pixels), queue[done:end]
 
     top, waiting = walk(roots, _SHARE_AT)
     parts = [top]
@@ -96,93 +128,124 @@ def select(
 def _walk(
     queue: Table,
     end: int,
+    batch: Table,
     widths: Ints,
     neighbours: Ints,
     border: tuple[int, int],
     rule: Rule,
+    scales: _Scales,
     threshold: Threshold,
     pause_at: int,
     most: int,
-) -> tuple[int, int, int, float, float]:
+) -> tuple[int, int, int]:
     """Give each cell in the queue its shape, and add those of its quarters that split."""
-    done = count = 0
-    worst_error = worst_pixels = 0.0
+    done = count = np.int64(0)
     while done < end and end - done < pause_at and count <= most:
-        if len(rule.frustum.planes) and done + _LOOK_AHEAD < end:
-            _ask_for(queue[np.uint64(done + _LOOK_AHEAD)], widths, neighbours, rule)
-        cell = queue[np.uint64(done)]
-        column, row, level = cell["column"], cell["row"], cell["level"]
-        half = 1 << (level - 1)
-        x, y = (2 * column + 1) * half, (2 * row + 1) * half
-        here, finer = row * widths[level] + column, 2 * (row * widths[level - 1] + column)
-        split = surveyed = 0
+        level, cells = _take_cells(queue, done, end, batch)
         for k in range(8):
-            diamond = neighbours[level, k] + (here if k < 4 else finer)
-            mark = rule.marks[np.uint64(diamond)] if len(rule.marks) else SURVEYED
-            surveyed |= (mark & SURVEYED) << k
-            if not mark & SURVEYED or (k >= 4 and level == 1):
-                continue
-            error, radius, pixels = rule.errors[np.uint64(diamond)], half * _RADII[k], 0.0
-            priority = error * rule.per_metre
-            if len(rule.frustum.planes) == 0:
-                priority = max(priority, _priority_of_outline(rule, mark, radius))
-            elif split & _PARENTS[k] == _PARENTS[k]:
-                # Errors are nested, so all descendants of an unsplit diamond pass, unless ties are broken.
-                negligible = 0.0 if threshold.first else worst_pixels
-                box, size = _box(rule, diamond, x, y, half, k), _size(rule, error, mark, radius)
-                pixels = pixels_in(rule.frustum, box, size, negligible)
-                priority = max(priority, pixels * rule.per_pixel)
-            splits = priority > (threshold.low if diamond < threshold.first else threshold.high)
-            split |= splits << k
-            worst_error = max(worst_error, error * (not splits))
-            worst_pixels = max(worst_pixels, pixels * (not splits))
-        shape = shape_of(split, surveyed)
-        if x + half > border[0] or y + half > border[1]:
-            shape &= with_area(x, y, half, border[0], border[1])
-        cell["shape"] = shape
+            _find_diamonds(batch, k, neighbours[level, k], widths[level - (k >= 4)], rule.marks)
+            if k < 4 or level > 1:
+                _look_up(rule.errors, batch["diamond"], batch["error"])
+                if len(rule.frustum.planes):
+                    _find_depths(batch, k, level, rule)
+                _judge(batch, k, level, scales, threshold)
+        triangles, end = _split(batch, cells, level, border, queue, done, end)
+        done, count = done + cells, count + triangles
+    return done, end, count
+
+
+@bare_inline
+def _take_cells(queue: Table, start: int, end: int, batch: Table) -> tuple[int, int]:
+    """Start a batch. Gives its level and its number of cells, the last of which is repeated to fill it."""
+    columns, rows, splits, holes = batch["column"], batch["row"], batch["splits"], batch["holes"]
+    level, stop = np.int64(queue[start]["level"]), start
+    while stop < min(end, start + _CELLS) and queue[np.uint64(stop)]["level"] == level:
+        stop += 1
+    for i in range(_CELLS):
+        cell = queue[np.uint64(min(start + i, stop - 1))]
+        columns[i], rows[i], splits[i], holes[i] = cell["column"], cell["row"], 0, 0
+    return level, stop - start
+
+
+@bare_inline
+def _find_diamonds(batch: Table, k: int, first: int, width: int, table_of_marks: Table) -> None:
+    """Where each cell's k-th diamond is in the tables, and its mark."""
+    columns, rows, diamonds, marks, holes = (
+        batch["column"],
+        batch["row"],
+        batch["diamond"],
+        batch["mark"],
+        batch["holes"],
+    )
+    for i in range(_CELLS):
+        diamonds[i] = first + ((rows[i] * width + columns[i]) << (k >= 4))
+    if len(table_of_marks):
+        for i in range(_CELLS):
+            marks[i] = table_of_marks[np.uint64(diamonds[i])]
+            holes[i] |= (~marks[i] & SURVEYED) << k
+
+
+@bare_inline
+def _look_up(table: Table, diamonds: Ints, entries: Table) -> None:
+    for i in range(_CELLS):
+        entries[i] = table[np.uint64(diamonds[i])]
+
+
+@bare_inline
+def _find_depths(batch: Table, k: int, level: int, rule: Rule) -> None:
+    """The least depth at which any eye may see into the box round each diamond and all its descendants."""
+    columns, rows, errors, depths = batch["column"], batch["row"], batch["error"], batch["depth"]
+    below, above, half = batch["below"], batch["above"], 1 << (level - 1)
+    _look_up(rule.below, batch["diamond"], below)
+    _look_up(rule.above, batch["diamond"], above)
+    x, y = 1 + _MIDPOINTS[k, 0], 1 + _MIDPOINTS[k, 1]
+    reach = half * _REACHES[k] * (_RAISED_REACHES if rule.raised else 1.0)
+    for eye in range(len(rule.frustum.planes)):
+        for i in range(_CELLS):
+            low, high = rule.highest - below[i] * rule.height_step, rule.lowest + above[i] * rule.height_step
+            if rule.raised:
+                low, high = rule.lowest, rule.highest + errors[i]
+            box = (2 * columns[i] + x) * half, (2 * rows[i] + y) * half, reach, low, high
+            depth = depth_of(rule.frustum, eye, box)
+            depths[i] = depth if (eye == 0) | (depth < depths[i]) else depths[i]
+
+
+@bare_inline
+def _judge(batch: Table, k: int, level: int, scales: _Scales, threshold: Threshold) -> None:
+    """Decide whether each cell's k-th diamond splits, and keep the worst errors of those that do not."""
+    diamonds, marks, errors, depths = batch["diamond"], batch["mark"], batch["error"], batch["depth"]
+    splits, worst_errors, worst_pixels = batch["splits"], batch["worst_error"], batch["worst_pixels"]
+    radius = (1 << (level - 1)) * _RADII[k]
+    for i in range(_CELLS):
+        mark = marks[i] if marks[i] & SURVEYED else 0
+        error = errors[i] if mark else 0.0
+        per_cell = scales.size_per_coast_cell if mark & COAST else 0.0
+        per_cell = scales.size_per_rim_cell if mark & RIM == RIM else per_cell
+        pixels = larger(error * scales.size_per_metre, radius * per_cell) / depths[i]
+        priority = larger(error * scales.per_metre, pixels * scales.per_pixel)
+        if priority > (threshold.low if diamonds[i] < threshold.first else threshold.high):
+            splits[i] |= 1 << k
+        else:
+            worst_errors[i], worst_pixels[i] = larger(worst_errors[i], error), larger(worst_pixels[i], pixels)
+
+
+@bare_inline
+def _split(
+    batch: Table, cells: int, level: int, border: tuple[int, int], queue: Table, start: int, end: int
+) -> tuple[int, int]:
+    """Write the cells' shapes, and queue their quarters. Gives the count of triangles, and the new end."""
+    columns, rows, splits, holes = batch["column"], batch["row"], batch["splits"], batch["holes"]
+    half, count = 1 << (level - 1), 0
+    for i in range(cells):
+        column, row, split = columns[i], rows[i], splits[i]
+        shape = shape_of(
+            split, ~holes[i], (2 * column + 1) * half >= border[0], (2 * row + 1) * half >= border[1]
+        )
+        queue[np.uint64(start + i)]["shape"] = shape
         count += bit_count(shape)
-        done += 1
         if level > 1:
             end = _add_quarters(queue, end, column, row, level, split >> 4)
-    return done, end, count, worst_error, worst_pixels
-
-
-@bare_inline
-def _ask_for(cell: Table, widths: Ints, neighbours: Ints, rule: Rule) -> None:
-    """A camera's cells lie scattered over four tables, and waiting for their entries is slow."""
-    column, row, level = cell["column"], cell["row"], cell["level"]
-    here, finer = row * widths[level] + column, 2 * (row * widths[level - 1] + column)
-    for k in (0, 1, 2, 4, 5):  # the other three lie beside one of these
-        diamond = neighbours[level, k] + (here if k < 4 else finer)
-        prefetch(rule.errors, diamond)
-        prefetch(rule.marks, diamond)
-        prefetch(rule.below, diamond)
-        prefetch(rule.above, diamond)
-
-
-@bare_inline
-def _priority_of_outline(rule: Rule, mark: int, radius: float) -> float:
-    """With no camera, the rims of holes are always exact."""
-    return np.inf if mark & RIM == RIM else radius * rule.per_coast_cell if mark & COAST else 0.0
-
-
-@bare_inline
-def _size(rule: Rule, error: float, mark: int, radius: float) -> float:
-    """A diamond's error in pixels at depth 1."""
-    # A flat island has no error in height, so rims and coasts count by their size across the ground.
-    across = 2 * radius if mark & RIM == RIM else radius if mark & COAST and rule.per_coast_cell else 0.0
-    return max(error * rule.frustum.per_metre, across * rule.frustum.per_cell)
-
-
-@bare_inline
-def _box(rule: Rule, diamond: int, x: int, y: int, half: int, k: int) -> Box:
-    """What holds the k-th diamond of the cell about (x, y), and all its descendants."""
-    at, reach = np.uint64(diamond), half * _REACHES[k]
-    low = rule.highest - rule.below[at] * rule.height_step
-    high = rule.lowest + rule.above[at] * rule.height_step
-    if rule.raised:
-        reach, low, high = reach * _RAISED_REACHES, rule.lowest, rule.highest + rule.errors[at]
-    return x + half * _MIDPOINTS[k, 0], y + half * _MIDPOINTS[k, 1], reach, low, high
+    return count, end
 
 
 @bare_inline
