@@ -15,6 +15,7 @@ import numpy as np
 from vtk_ocean.support.arrays import Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads
 from vtk_ocean.terrain.diamonds import QUARTERS, SIDES, Diamonds, Table
+from vtk_ocean.terrain.instructions import lowest_bit
 
 CELL = np.dtype([("column", np.int32), ("row", np.int32), ("level", np.int16), ("shape", np.int16)])
 
@@ -31,43 +32,22 @@ _LEFT_BY_SPLITS = ((_SETS & _DIAMOND == 0) & (_SETS & _PARENT == _PARENT)) @ _BI
 _IN_DIAMONDS = (_SETS & _DIAMOND != 0) @ _BITS
 
 
-@bare_inline
-def bit_count(bits: int) -> int:
-    """The compiler knows this loop, and makes it one instruction."""
-    count, left = 0, np.int64(bits)
-    while left:
-        left &= left - 1
-        count += 1
-    return count
+def _with_area(cut_in_x: bool, cut_in_y: bool) -> int:
+    (ax, ay), (bx, by) = np.minimum(_CORNERS, (1 - cut_in_x, 1 - cut_in_y)).transpose(1, 2, 0)
+    return int((ax * by > ay * bx) @ _BITS)
+
+
+_WITH_AREA = np.array([_with_area(x, y) for y in (False, True) for x in (False, True)])
 
 
 @bare_inline
-def lowest_bit(bits: int) -> int:
-    return bit_count(~bits & (bits - 1))
+def shape_of(split: int, surveyed: int, cut_in_x: bool, cut_in_y: bool) -> int:
+    """The triangles that are left, given a bit for each diamond that is split, and each that is no hole.
 
-
-@bare_inline
-def shape_of(split: int, surveyed: int) -> int:
-    """The triangles that are left, given a bit for each diamond that is split, and each that is no hole."""
-    return _LEFT_BY_SPLITS[np.uint8(split)] & _IN_DIAMONDS[np.uint8(surveyed)]
-
-
-@bare_inline
-def with_area(x: int, y: int, half: int, last_column: int, last_row: int) -> int:
-    """The triangles of the cell about (x, y) that keep some area when the DEM's border cuts it short."""
-    shape = 0
-    cx, cy = min(x, last_column), min(y, last_row)
-    for triangle in range(12):
-        ax, ay = _corner(triangle, 0, x, y, half, last_column, last_row)
-        bx, by = _corner(triangle, 1, x, y, half, last_column, last_row)
-        shape |= ((ax - cx) * (by - cy) > (ay - cy) * (bx - cx)) << triangle
-    return shape
-
-
-@bare_inline
-def _corner(triangle: int, which: int, x: int, y: int, half: int, columns: int, rows: int) -> tuple[int, int]:
-    offset = _CORNERS[np.uint8(triangle), which]
-    return min(x + half * offset[0], columns), min(y + half * offset[1], rows)
+    A cell is cut if its centre is on the DEM's border or beyond it, which leaves some triangles no area.
+    """
+    with_area = _WITH_AREA[np.uint8(cut_in_x + 2 * cut_in_y)]
+    return _LEFT_BY_SPLITS[np.uint8(split)] & _IN_DIAMONDS[np.uint8(surveyed)] & with_area
 
 
 def triangles_of(batches: list[tuple[Table, int]], diamonds: Diamonds) -> Ints:
@@ -85,12 +65,15 @@ def _write(cells: Table, last_column: int, last_row: int, triangles: Ints) -> No
     for index in range(len(cells)):
         cell = cells[index]
         half = 1 << (cell["level"] - 1)
-        x, y, shape = (2 * cell["column"] + 1) * half, (2 * cell["row"] + 1) * half, int(cell["shape"]) + 0
+        x, y, shape = (2 * cell["column"] + 1) * half, (2 * cell["row"] + 1) * half, np.int64(cell["shape"])
         centre = min(y, last_row) * (last_column + 1) + min(x, last_column)
         while shape:
+            triangle = np.uint8(lowest_bit(shape))
             triangles[written, 0] = centre
             for which in range(2):
-                column, row = _corner(lowest_bit(shape), which, x, y, half, last_column, last_row)
-                triangles[written, 1 + which] = row * (last_column + 1) + column
+                column, row = x + half * _CORNERS[triangle, which, 0], y + half * _CORNERS[triangle, which, 1]
+                triangles[written, 1 + which] = min(row, last_row) * (last_column + 1) + min(
+                    column, last_column
+                )
             written += np.uint64(1)
             shape &= shape - 1
