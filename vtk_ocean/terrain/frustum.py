@@ -8,6 +8,7 @@ from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.view import View
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.jit import bare_inline
+from vtk_ocean.terrain.instructions import larger
 
 _NEARNESS = 4  # an eye's last plane, after its frustum's four sides: minus the depth
 _NEAREST = 1e-9  # a depth for what touches the eye: finite, so that a budget can still rank it
@@ -51,25 +52,31 @@ def frustum_of(view: View, placement: Floats, mirrored: bool) -> Frustum:
 def pixels_in(frustum: Frustum, box: Box, size: float, negligible: float) -> float:
     """The most pixels that something in a box covers, for any eye that may see it; 0 if that is negligible.
 
-    `size` is its pixels at depth 1. Depth along the line of sight is what perspective divides by; distance
-    from the eye would break the bound near the picture's edges.
+    `size` is its pixels at depth 1.
     """
-    # The surface reflects only what is on the camera's side of it.
-    reflected = max(frustum.side * box[3], frustum.side * box[4]) >= 0
     pixels = 0.0
-    for eye in range(len(frustum.planes) if reflected else 1):
-        candidate = size / max(-_furthest(frustum.planes, eye, _NEARNESS, box), _NEAREST)
-        if candidate > max(pixels, negligible):
-            inside = np.inf
-            for plane in range(_NEARNESS):
-                inside = min(inside, _furthest(frustum.planes, eye, plane, box))
-            pixels = candidate if inside >= 0 else pixels
-    return pixels
+    for eye in range(len(frustum.planes)):
+        pixels = larger(pixels, size / depth_of(frustum, eye, box))
+    return pixels if pixels > negligible else 0.0
 
 
 @bare_inline
-def _furthest(planes: Floats, eye: int, plane: int, box: Box) -> float:
-    """How far a box reaches to a plane's positive side."""
-    x, y, reach, low, high = box
-    a, b, c, d = planes[eye, plane, 0], planes[eye, plane, 1], planes[eye, plane, 2], planes[eye, plane, 3]
-    return a * x + b * y + (abs(a) + abs(b)) * reach + max(c * low, c * high) + d
+def depth_of(frustum: Frustum, eye: int, box: Box) -> float:
+    """The least depth at which one of a frustum's eyes may see into a box; infinite if it cannot.
+
+    Depth along the line of sight is what perspective divides by; distance from the eye would break the bound
+    near the picture's edges.
+    """
+    (planes, _, _, side), (x, y, reach, low, high) = frustum, box
+    # The surface reflects only what is on the camera's side of it.
+    seen, furthest = (eye == 0) | (larger(side * low, side * high) >= 0), 0.0
+    for plane in range(_NEARNESS + 1):
+        seen &= furthest >= 0
+        a, b, c, d = (
+            planes[eye, plane, 0],
+            planes[eye, plane, 1],
+            planes[eye, plane, 2],
+            planes[eye, plane, 3],
+        )
+        furthest = a * x + b * y + (abs(a) + abs(b)) * reach + larger(c * low, c * high) + d
+    return larger(-furthest, _NEAREST) if seen else np.inf
