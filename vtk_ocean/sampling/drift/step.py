@@ -2,16 +2,15 @@
 
 import math
 
-import numpy as np
-
-from vtk_ocean.sampling.advection import FIRST_STAGE, Flow, Stages, Upward, new_stages, rk4, weight_of_later
+from vtk_ocean.sampling.advection import FIRST_STAGE, STAGES, Flow, Stages, Upward, rk4, weight_of_later
 from vtk_ocean.sampling.drift.particles import Drifters, Motion, add_random_walk, next_time
 from vtk_ocean.sampling.interpolation import TOP, StepValues
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.landfall import CLEAR, OFF_GRID, is_water, walk_steps
 from vtk_ocean.sampling.point_location import BLOCK, Places, locate
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
+from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.records import new_record
 
 NO_VELOCITY, SEABED = -3, -4  # obstacles, besides those of a walk
 _PRECISION = 2.0**-12  # of a step: how near to land a particle stops
@@ -95,13 +94,20 @@ def _step_block(
         _keep_in_water(flow, interval, drifters, chosen, stages)
 
 
-@kernel
 def take_step(
     flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters, due: Ints
 ) -> None:
     """Move some particles by one step, in place."""
+    _by_blocks(flow, upward, interval, motion, drifters, due, new_record(STAGES))
+
+
+@bare_kernel
+def _by_blocks(
+    flow: Flow, upward: Upward | None, interval: Interval, motion: Motion, drifters: Drifters,
+    due: Ints, stages: Stages,
+) -> None:  # fmt: skip
     x, y, depth, time, until, _, _, _, cells = drifters
-    stages, goal = new_stages(), np.empty(BLOCK)
+    goal = stages.goal
     for first in range(0, len(due), BLOCK):
         chosen = due[first : first + BLOCK]
         for lane, p in enumerate(chosen):
