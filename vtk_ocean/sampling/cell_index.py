@@ -31,6 +31,13 @@ def index_cells(grid: Grid, plane: SearchPlane) -> CellIndex:
     return CellIndex(None, Bins(*_binned(boxes[:, usable]), cells, points))
 
 
+def index_of_bins(points: Floats, cells: Ints) -> CellIndex:
+    """Any cells (n, 4) between points (nodes, 2) that all have a place."""
+    x, y = points[cells.T, 0], points[cells.T, 1]
+    boxes = np.array([x.min(axis=0), x.max(axis=0), y.min(axis=0), y.max(axis=0)])
+    return CellIndex(None, Bins(*_binned(boxes), np.ascontiguousarray(cells, np.int32), points))
+
+
 def _require_cells(grid: Grid, count: int) -> None:
     if count == 0:
         raise FileError(
