@@ -10,6 +10,7 @@ from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import GEOD, Frame
 from vtk_ocean.model.field import Levels
 from vtk_ocean.model.grid import Grid
+from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.sampling.drift.job import DriftJob
 from vtk_ocean.sampling.field import Field
@@ -169,7 +170,7 @@ def test_short_steps_in_open_water_are_those_of_the_general_method(way, monkeypa
 def test_a_finer_seabed_stops_particles_and_bears_them():
     dem = seabed(lambda x, y: np.where((x == 1000) & (y > 0), 1.0, -40.0), Frame(), side=10_000)
     field = rising(BASIN, uniform(0.5, 0), lambda x, y, *_: -0.01 * (y < 0))
-    job = DriftJob(field, field.upward, 0, [2000, -2000], 0, 0, 2 * HOUR, DriftSettings(), dem)
+    job = DriftJob(field, field.upward, 0, [2000, -2000], 0, 0, 2 * HOUR, DriftSettings(), OwnSeabed(dem))
     stopped, sunk = job.tracks(1)
     assert (stopped.fate, stopped.lon[-1]) == ("aground", pytest.approx(1000 - 50 / 41, abs=0.1))
     assert (sunk.fate, sunk.depth.tolist()) == ("adrift", pytest.approx([0, 36, 40]))

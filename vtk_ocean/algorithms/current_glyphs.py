@@ -26,6 +26,7 @@ from vtk_ocean.convert.datasets import (
     set_start,
     set_text,
 )
+from vtk_ocean.convert.own_seabed import on_own_cells
 from vtk_ocean.convert.time_steps import Upstream, announce
 from vtk_ocean.convert.vector_datasets import VectorSource
 from vtk_ocean.errors import SettingError
@@ -216,7 +217,11 @@ class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
         )
 
     def _dem(self, image: vtkImageData | None) -> Dem | None:
-        return None if image is None else self._kept("dem", image.GetMTime(), lambda: dem_of(image).emerged)
+        if image is None:
+            return None
+        if self.settings.above_bed:  # the depth at which the current is read then depends on the seabed
+            return self._kept("own cells", image.GetMTime(), lambda: on_own_cells(image))
+        return self._kept("dem", image.GetMTime(), lambda: dem_of(image).emerged)
 
     def _from_lazy(self, dem: Dem | None) -> tuple[Frame, MovingArrows]:
         if self.currents is None:

@@ -10,7 +10,8 @@ from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData, vtkPolyDa
 
 from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port, S
 from vtk_ocean.algorithms.state import State
-from vtk_ocean.convert.datasets import dem_of, frame_of, set_start
+from vtk_ocean.convert.datasets import frame_of, set_start
+from vtk_ocean.convert.own_seabed import on_own_cells
 from vtk_ocean.convert.sheets import fill_sheet
 from vtk_ocean.convert.time_steps import Upstream, announce
 from vtk_ocean.convert.vector_datasets import ScalarSource
@@ -195,7 +196,7 @@ class FieldSurfaceFilter(OceanAlgorithm[S]):
         body = self._kept(
             "body",
             (field, level, seabed),
-            lambda: WaterBody.of(field, level, None if image is None else dem_of(image)),
+            lambda: WaterBody.of(field, level, None if image is None else on_own_cells(image)),
         )
         return body, frame
 

@@ -9,6 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port
 from vtk_ocean.algorithms.state import State
 from vtk_ocean.convert.datasets import dem_of
+from vtk_ocean.convert.own_seabed import own_seabed
 from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.tracks import fill_tracks
 from vtk_ocean.convert.vector_datasets import VectorSource
@@ -17,6 +18,7 @@ from vtk_ocean.geo.clocks import DAY
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.alignment import bounds_in, frame_for, require_alike, shared_bounds
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.sampling.drift.job import DriftJob, DriftTracks
 from vtk_ocean.settings.describe import lists_settings
@@ -81,9 +83,9 @@ class ParticleDrift(OceanAlgorithm[ParticleDriftSettings], ParticleDriftProperti
         upstream, image = None if inputs[0] is None else Upstream(self, 0), inputs[1]
         key = upstream and upstream.version, self.currents, image and image.GetMTime(), self.settings
         if self._made is None or self._made[0] != key:
-            dem = None if image is None else dem_of(image).emerged
+            dem, own = (None, None) if image is None else (dem_of(image).emerged, own_seabed(image))
             currents, frame = self._source(upstream, dem)
-            self._made = key, self._drift(currents, frame, dem), frame
+            self._made = key, self._drift(currents, frame, dem, own), frame
         _, tracks, frame = self._made
         self.timeline = tracks.timeline
         fill_tracks(output, tracks, frame)
@@ -104,7 +106,7 @@ class ParticleDrift(OceanAlgorithm[ParticleDriftSettings], ParticleDriftProperti
             require_alike(dem.frame, currents.source.grid.geographic)
         return currents, frame if dem is None else dem.frame
 
-    def _drift(self, currents: Currents, frame: Frame, dem: Dem | None) -> DriftTracks:
+    def _drift(self, currents: Currents, frame: Frame, dem: Dem | None, own: OwnSeabed | None) -> DriftTracks:
         settings, timeline = self.settings, currents.timeline
         if settings.start is not None:
             start = timeline.seconds(settings.start)
@@ -116,7 +118,7 @@ class ParticleDrift(OceanAlgorithm[ParticleDriftSettings], ParticleDriftProperti
         else:
             lon, lat = self._all_over(currents, frame, dem, start)
             settings = settings.changed(count=1, radius=0, line=False)
-        job = DriftJob(currents, currents.upward, lon, lat, settings.depth, start, duration, settings, dem)
+        job = DriftJob(currents, currents.upward, lon, lat, settings.depth, start, duration, settings, own)
         return job.tracks(settings.memory)
 
     def _all_over(self, currents: Currents, frame: Frame, dem: Dem | None, time: float) -> Floats:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.tracks import Tracks
-from vtk_ocean.readers import Files, crop, load_dem, open_files
+from vtk_ocean.readers import Files, crop, open_files
+from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
 from vtk_ocean.sampling.arguments import span_in_seconds
 from vtk_ocean.sampling.drift.fates import FATES
 from vtk_ocean.sampling.drift.formats import WRITERS, write_tracks
@@ -64,7 +64,7 @@ def drift_to_file(
     return f"{path}: {len(job):,} track{'s' * (len(job) > 1)}, {motion}: {ends}"
 
 
-def _seabed(files: Files, reading: FileSettings) -> Dem | None:
+def _seabed(files: Files, reading: FileSettings) -> OwnSeabed | None:
     """The seabed under the currents, unless it is the one that their own levels follow."""
     seabed, currents = files.bathymetry, files.currents
     if seabed is None or currents is None:
@@ -72,4 +72,4 @@ def _seabed(files: Files, reading: FileSettings) -> Dem | None:
     is_on_same_grid = seabed.whole.heights.variable.spans(currents.file_grid.node_sizes)
     if is_on_same_grid and currents.read(0, slice(1)).floor is not None:
         return None
-    return load_dem(crop(seabed, currents.file_grid.extent), reading).emerged
+    return OwnSeabed(crop(seabed, currents.file_grid.extent), memory=reading.memory / 4)

@@ -6,7 +6,7 @@ import pyvista as pv
 from numpy.typing import ArrayLike
 
 from vtk_ocean.algorithms.roam_terrain import RoamTerrainArguments, RoamTerrainFilter
-from vtk_ocean.convert.datasets import dem_of
+from vtk_ocean.convert.own_seabed import elevations
 from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.terrain import TerrainSettings
 from vtk_ocean.support.arrays import Floats
@@ -37,7 +37,7 @@ class OceanAccessor:
         return pv.wrap(RoamTerrainFilter(**settings)(self._dem))
 
     def elevation_at(self, lon: ArrayLike, lat: ArrayLike) -> Floats:
-        """The seabed's height at some places.
+        """The seabed's height at some places: that of its file, even where the image is only a copy.
 
         Parameters
         ----------
@@ -54,5 +54,4 @@ class OceanAccessor:
         >>> bool(vo.read_bathymetry("data/more_bathymetry.nc").ocean.elevation_at(4.8, 62.9) < -100)
         True
         """
-        dem = dem_of(self._dem)
-        return dem.height_at(*dem.frame.to_scene(lon, lat))
+        return elevations(self._dem, lon, lat)

@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.sampling.advection import Flow, Upward
 from vtk_ocean.sampling.drift.fates import ADRIFT, FATES, NO_DATA, fates_of, land_of
 from vtk_ocean.sampling.drift.flows import Flows
 from vtk_ocean.sampling.drift.particles import Drifters, Motion
 from vtk_ocean.sampling.drift.release import Release
-from vtk_ocean.sampling.drift.seabed import clear_share
+from vtk_ocean.sampling.drift.seabed import Seabed
 from vtk_ocean.sampling.drift.short_step import fixed_flow, take_short_steps
 from vtk_ocean.sampling.drift.step import SEABED, take_step
 from vtk_ocean.sampling.field import Field
@@ -33,7 +32,7 @@ class Drift:
 
     currents: Field
     upward: Field | None  # None if they keep their depth
-    seabed: Dem | None
+    seabed: Seabed | None
     duration: float
     settings: DriftSettings
 
@@ -124,13 +123,17 @@ class _Batch:
         drifters.until[which] = np.where(is_last, end, until)
         self._is_open[which] &= drifters.time[which] != end
 
-    def _meet_seabed(self, dem: Dem, which: Ints, x: Floats, y: Floats, depth: Floats, time: Floats) -> None:
+    def _meet_seabed(
+        self, dem: Seabed, which: Ints, x: Floats, y: Floats, depth: Floats, time: Floats
+    ) -> None:
         """Take back what some particles' last steps, from these places, went into the DEM."""
         drifters, near = self._drifters, self._release.lon[which]
         start = self._plane.lonlat(x, y, near)
         end = self._plane.lonlat(drifters.x[which], drifters.y[which], near)
         level = np.where(drifters.steps[which] > 1, np.minimum(depth, drifters.depth[which]), depth)
-        share = clear_share(dem, start, end, self._in_metres(level, *start))
+        share = dem.clear_share(
+            *dem.frame.to_scene(*np.stack([start, end], 1)), self._in_metres(level, *start)
+        )
         met = np.flatnonzero(share < 1)
         drifters.obstacle[which[met]] = SEABED
         moving = (drifters.x, x), (drifters.y, y), (drifters.time, time), (drifters.depth, depth)

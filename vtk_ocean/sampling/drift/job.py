@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vtk_ocean.errors import SettingError
-from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.sampling.arguments import MAX_STEPS, depth_or_top, flattened, seconds_on
 from vtk_ocean.sampling.drift.batch import COLUMNS, Drift
 from vtk_ocean.sampling.drift.formats import WRITERS, write_tracks
 from vtk_ocean.sampling.drift.release import Release, spread_out
+from vtk_ocean.sampling.drift.seabed import Seabed
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.settings.cluster import ClusterSettings
 from vtk_ocean.settings.drift import DriftSettings
@@ -57,7 +57,7 @@ class DriftJob:
 
     def __init__(
         self, currents: Field, upward: Field | None, lon: ArrayLike, lat: ArrayLike, depth: ArrayLike | None,
-        start: Any, duration: float, settings: DriftSettings, seabed: Dem | None = None,
+        start: Any, duration: float, settings: DriftSettings, seabed: Seabed | None = None,
     ) -> None:  # fmt: skip
         if abs(duration) > MAX_STEPS * min(settings.step, settings.every):
             raise SettingError(f"That is more than {MAX_STEPS:,} steps. Give a longer `step` and `every`.")
