@@ -1,15 +1,14 @@
 """Arrows that travel with the currents, coloured by speed class."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 import numpy as np
-from vtkmodules.vtkCommonCore import vtkInformation
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData, vtkPolyData
 from vtkmodules.vtkRenderingCore import vtkCamera
 
-from vtk_ocean.algorithms.base import Pipeline, Port
+from vtk_ocean.algorithms.base import Port
 from vtk_ocean.algorithms.state import State
+from vtk_ocean.algorithms.timed import TimedAlgorithm
 from vtk_ocean.algorithms.viewing import ViewAlgorithm
 from vtk_ocean.arrows import outline
 from vtk_ocean.arrows.arrays import Glyphs
@@ -26,7 +25,7 @@ from vtk_ocean.convert.datasets import (
     set_start,
     set_text,
 )
-from vtk_ocean.convert.time_steps import Upstream, announce
+from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.vector_datasets import VectorSource
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
@@ -44,7 +43,6 @@ from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.keywords import GlyphKeywords, GlyphProperties
 from vtk_ocean.support.chunks import each
 
-T = TypeVar("T")
 _KEPT_STEPS = STEPS_IN_A_LIFETIME + 3
 _MOST_DEPTHS = 4  # lines of the legend; more depths are given as a range
 
@@ -61,7 +59,7 @@ class CurrentGlyphArguments(GlyphKeywords, total=False):
 
 
 @lists_settings(GlyphSettings)
-class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
+class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSettings], GlyphProperties):
     """One cell for each arrow, with the point arrays `velocity`, `speed`, `speed_class`, `depth` and `arrow`.
 
     The currents are any dataset with vectors on port 0, or else the lazy `currents`. A DEM on port 1 gives
@@ -105,8 +103,6 @@ class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
     speedup = State[float]("a finite number from 0 up", lambda value: 0 <= value < np.inf)
 
     def __init__(self, **keywords: Unpack[CurrentGlyphArguments]) -> None:
-        self._made: dict[str, tuple[Any, Any]] = {}
-        self._time: When | None = None
         self.timeline = Timeline()  # these describe the last output
         self.shown_time = 0.0
         self.shown_depths: list[str] = []
@@ -115,17 +111,8 @@ class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
         super().__init__(**keywords)
 
     @property
-    def time(self) -> When | None:
-        """Seconds from the data's start, or a date; None is the start. `UpdateTimeStep` overrides it."""
-        return self._time
-
-    @time.setter
-    def time(self, time: When | None) -> None:
-        request = self.GetOutputInformation(0)
-        if request.Has(Pipeline.UPDATE_TIME_STEP()) or str(time) != str(self._time):
-            request.Remove(Pipeline.UPDATE_TIME_STEP())
-            self._time = time
-            self.Modified()
+    def lazy_field(self) -> Currents | None:
+        return self.currents
 
     @property
     def classes(self) -> SpeedClasses:
@@ -167,29 +154,13 @@ class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
 
     @property
     def _last_generator(self) -> MovingArrows | StaticArrows:
-        if "generator" not in self._made:
-            self.Update()
-        return self._made["generator"][1]
-
-    def describe(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
-        output.Remove(Pipeline.WHOLE_EXTENT())
-        if inputs[0] is None and self.currents is not None:
-            announce(output, self.currents.timeline.steps)
-        elif not output.Has(Pipeline.TIME_RANGE()):  # with none, VTK would not run us for a new time
-            output.Set(Pipeline.TIME_RANGE(), [0.0, 0.0], 2)
-
-    def request(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
-        super().request(inputs, output)
-        if inputs[0] is not None:
-            Upstream(self, 0).leave_as_it_is()
+        return self._last("generator")
 
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         class_colours(cmap=self.settings.arrow_cmap)  # an unknown name is refused at once
         dem = self._dem(inputs[1])
         frame, generator = self._from_lazy(dem) if inputs[0] is None else self._from_dataset(dem)
-        when = self.timeline.steps[0] if self._time is None else self._time
-        own_time = self.timeline.seconds(when)
-        self.shown_time = self.timeline.seconds(self.requested_time(own_time))
+        self.shown_time = self._seconds()
         glyph_sets = generator.draw(
             FrameState(self.shown_time, speedup=self.speedup, view=self.view, focus_depth=self.focus_depth)
         )
@@ -200,12 +171,6 @@ class CurrentGlyphFilter(ViewAlgorithm[GlyphSettings], GlyphProperties):
         set_frame(output, frame)
         set_start(output, self.timeline.start)
         output.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), self.shown_time)
-
-    def _kept(self, name: str, key: Any, make: Callable[[], T]) -> T:
-        """What was made last under this name, unless its key has changed."""
-        if name not in self._made or self._made[name][0] != key:
-            self._made[name] = key, make()
-        return self._made[name][1]
 
     def _classes_for(self, generator: MovingArrows | StaticArrows) -> SpeedClasses:
         samples, settings = self.shared_samples or (generator.speed_sample,), self.settings

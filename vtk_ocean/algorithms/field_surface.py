@@ -1,18 +1,18 @@
 """What slices, sections and isosurfaces share: their field, their seabed, their time and their colours."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypedDict, TypeVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypedDict
 
 import numpy as np
-from vtkmodules.vtkCommonCore import vtkInformation
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData, vtkPolyData
 
-from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port, S
+from vtk_ocean.algorithms.base import Port, S
 from vtk_ocean.algorithms.state import State
+from vtk_ocean.algorithms.timed import TimedAlgorithm
 from vtk_ocean.convert.datasets import dem_of, frame_of, set_start
 from vtk_ocean.convert.sheets import fill_sheet
-from vtk_ocean.convert.time_steps import Upstream, announce
+from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.vector_datasets import ScalarSource
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
@@ -28,7 +28,6 @@ from vtk_ocean.support.arrays import Floats
 from vtk_ocean.water.body import WaterBody
 from vtk_ocean.water.sheets import Sheet, SheetInWater, joined
 
-T = TypeVar("T")
 _QUALIFIED = re.compile(r"(Potential|Conservative|Absolute|Relative|Significant) (.+)")
 _NOTHING = Sheet(np.empty((0, 3)), np.empty((0, 3), int), np.empty(0))
 
@@ -39,7 +38,7 @@ class FieldArguments(TypedDict, total=False):
     frame: Frame | None
 
 
-class FieldSurfaceFilter(OceanAlgorithm[S]):
+class FieldSurfaceFilter(TimedAlgorithm[S]):
     """The field is a point array of any dataset on port 0, or else the lazy `water`.
 
     A subclass gives its `sheets`, which stay where they are, or overrides `surface`.
@@ -57,32 +56,19 @@ class FieldSurfaceFilter(OceanAlgorithm[S]):
     shared_range = State[tuple[float, float]]("two numbers", lambda value: len(value) == 2)
 
     def __init__(self, **keywords: Any) -> None:
-        self._made: dict[str, tuple[Any, Any]] = {}
-        self._time: When | None = None
         self.colour_bar: ColourBar | None = None  # of the last output
         self.own_range = (np.nan, np.nan)  # of its colouring values, at all times
         self.sheet = _NOTHING  # the last output
         super().__init__(**keywords)
 
     @property
-    def time(self) -> When | None:
-        """Seconds from the data's start, or a date; None is the start. `UpdateTimeStep` overrides it."""
-        return self._time
-
-    @time.setter
-    def time(self, time: When | None) -> None:
-        request = self.GetOutputInformation(0)
-        if request.Has(Pipeline.UPDATE_TIME_STEP()) or str(time) != str(self._time):
-            request.Remove(Pipeline.UPDATE_TIME_STEP())
-            self._time = time
-            self.Modified()
+    def lazy_field(self) -> Field | None:
+        return self.water
 
     @property
     def body(self) -> WaterBody:
         """The field in the scene, as of the last output."""
-        if "body" not in self._made:
-            self.Update()
-        return self._made["body"][1]
+        return self._last("body")
 
     @property
     def height(self) -> float:
@@ -101,24 +87,11 @@ class FieldSurfaceFilter(OceanAlgorithm[S]):
     def playback(self) -> Playback | None:
         return Playback.of_steps(float(self.timeline.steps[-1]))
 
-    def describe(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
-        output.Remove(Pipeline.WHOLE_EXTENT())
-        if inputs[0] is None and self.water is not None:
-            announce(output, self.water.timeline.steps)
-        elif not output.Has(Pipeline.TIME_RANGE()):  # with none, VTK would not run us for a new time
-            output.Set(Pipeline.TIME_RANGE(), [0.0, 0.0], 2)
-
-    def request(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
-        super().request(inputs, output)
-        if inputs[0] is not None:
-            Upstream(self, 0).leave_as_it_is()
-
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         self.colour_bar = None
         body, frame = self._body(inputs[0], inputs[1])
         self.timeline = body.field.timeline
-        own_time = self.timeline.seconds(self.timeline.steps[0] if self._time is None else self._time)
-        time = self.timeline.seconds(self.requested_time(own_time))
+        time = self._seconds()
         sheet, arrays = self.surface(body, inputs, time)
         self.sheet = sheet
         fill_sheet(output, sheet, frame, arrays)
@@ -169,12 +142,6 @@ class FieldSurfaceFilter(OceanAlgorithm[S]):
             source = ScalarSource(upstream, name)
             kept[name] = source.field(), source.frame
         return kept[name]
-
-    def _kept(self, name: str, key: Any, make: Callable[[], T]) -> T:
-        """What was made last under this name, unless its key has changed."""
-        if name not in self._made or self._made[name][0] != key:
-            self._made[name] = key, make()
-        return self._made[name][1]
 
     def _body(self, data: vtkDataObject | None, image: vtkImageData | None) -> tuple[WaterBody, Frame]:
         """The body, which outlasts a change of the exaggeration, and the frame to draw it in."""
