@@ -62,7 +62,10 @@ def test_the_sea_state_is_that_of_a_place_and_a_time(nc, storm):
     sea.connect(0, seabed)
     sea.waves_at(3600, *frame_of(seabed).to_scene(10.3, 50.4))
     assert sea.sea_state == ["Sea state 6: very rough", "4.5 m, 8.0 s, from 0°"]
-    sea.wave_period = 12
+    sea.wave_height, sea.wave_period, sea.wave_direction = 2, 7, 290  # those of a sea with no model
+    sea.waves_at(3600, *frame_of(seabed).to_scene(10.3, 50.4))
+    assert sea.sea_state[1] == "2.0 m, 7.0 s, from 290°"
+    sea.wave_height, sea.wave_period, sea.wave_direction = None, 12, None
     sea.waves_at(0, *frame_of(seabed).to_scene(10.99, 50.4))
     assert sea.sea_state[1:] == ["5.0 m, 12.0 s, from 340°", "at the nearest sea"]
     with pytest.raises(vo.FileError, match="needs a height, a period and a direction"):

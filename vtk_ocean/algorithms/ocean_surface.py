@@ -3,9 +3,10 @@
 from typing import Any, Unpack
 
 import numpy as np
+from vtkmodules.vtkCommonCore import vtkInformation
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
-from vtk_ocean.algorithms.base import OceanAlgorithm, Port
+from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port
 from vtk_ocean.algorithms.state import State
 from vtk_ocean.convert.datasets import cells_of, dem_of, named_array, points_of, set_frame
 from vtk_ocean.errors import FileError, SettingError
@@ -15,7 +16,7 @@ from vtk_ocean.model.alignment import frame_for
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.grid import quadrilaterals_of
 from vtk_ocean.model.playback import Playback
-from vtk_ocean.model.waves import SeaState, Waves
+from vtk_ocean.model.waves import USUAL_SEA, SeaState, Waves
 from vtk_ocean.readers.files import open_fields
 from vtk_ocean.readers.formats import Sources
 from vtk_ocean.sampling.field import Field
@@ -27,7 +28,6 @@ from vtk_ocean.settings.sea import SurfaceSettings
 from vtk_ocean.support.arrays import Bools, Ints
 
 _OPEN_SEA = (-5000.0, 5000.0, -5000.0, 5000.0)
-_STATE = ("wave_height", "wave_period", "wave_direction")
 _ONE_BY_ONE = ("wavelengths", "wave_amplitudes", "wave_speeds", "wave_directions")
 
 
@@ -52,7 +52,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         A wave model's significant height, period and direction, which then set the waves.
     time : float, str or date, optional
         Its time: seconds from its start, which is the default, or a date in UTC. The mesh has the sea state
-        of its middle.
+        of its middle. `UpdateTimeStep` overrides it.
     frame : Frame, optional
         Where the wave model lies if there is no DEM. By default, about its middle.
 
@@ -132,22 +132,17 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         x0, x1, y0, y1 = self._bounds
         lon, lat = self._model_frame.to_lonlat(np.clip(x, x0, x1), np.clip(y, y0, y1))
         found, is_own = self._model[1].at(float(lon), float(lat), time)
-        state = self._overruled(found)
-        scale = [f"drawn ×{self._waves.scale:,.3g}"] * (self._waves.scale != 1)
+        state = found.overruled(self.settings)
+        scale = [f"drawn ×{float(f'{self._waves.scale:.3g}'):,.10g}"] * (self._waves.scale != 1)
         self.sea_state = [*state.in_words(), *["at the nearest sea"] * (not is_own), *scale]
         return self._waves.in_state(state, self._jacobian)
 
-    def _overruled(self, state: SeaState) -> SeaState:
-        """A height, a period or a direction that is not the default counts before the model's."""
-        own, usual = ([each.values()[name] for name in _STATE] for each in (self.settings, self.defaults))
-        return SeaState(*(a if a != b else c for a, b, c in zip(own, usual, state, strict=True)))
-
-    def _typical(self, dem: Dem | None) -> SurfaceSettings:
-        """The settings with the model's typical sea state in the scene, by which the ripples are laid."""
-        source, settings = self._wave_model, self.settings
+    def _typical(self, dem: Dem | None) -> SeaState:
+        """The model's typical sea state in the scene, by which the ripples are laid."""
+        source = self._wave_model
         if source is None:
-            return settings
-        if given := [name for name in _ONE_BY_ONE if settings.values()[name]]:
+            return USUAL_SEA
+        if given := [name for name in _ONE_BY_ONE if self.settings.values()[name]]:
             raise SettingError(f"A wave model sets the four waves. Leave out its file, or `{given[0]}`.")
         self._model_frame = dem.frame if dem else self.frame or frame_for(source.grid)
         if source.grid.geographic:
@@ -155,8 +150,8 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         region = dem and dem.frame.region(dem.bounds)
         if self._model is None or self._model[0] != region:
             self._model = region, WaveModel(source.cropped(region) if region else source)
-        _, period, direction = self._overruled(self._model[1].typical)
-        return settings.changed(wave_period=np.clip(period, 0.5, 60), wave_direction=direction)
+        _, period, direction = self._model[1].typical
+        return SeaState(USUAL_SEA.height, float(np.clip(period, 0.5, 60)), direction)
 
     @property
     def waves(self) -> Waves:
@@ -170,9 +165,13 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         self.Update()
         return self._bounds
 
+    def describe(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
+        if self._wave_model is not None:  # with no range, VTK would not run us for a new time
+            output.Set(Pipeline.TIME_RANGE(), [0.0, float(self.timeline.steps[-1])], 2)
+
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         dem = None if inputs[0] is None else dem_of(inputs[0])
-        settings = self._typical(dem)
+        settings, typical = self.settings, self._typical(dem)
         frame = Frame() if dem is None else dem.frame
         x0, x1, y0, y1 = self._bounds = (settings.footprint or _OPEN_SEA) if dem is None else dem.bounds
         if x1 <= x0 or y1 <= y0:
@@ -182,8 +181,8 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         width = max(x1 - x0, y1 - y0)
         middle = (x0 + x1) / 2, (y0 + y1) / 2
         self._jacobian = (self._model_frame if self._model else frame).jacobian(*middle)
-        self._waves = Waves.of(settings, width, frame.exaggeration, self._jacobian)
-        self._shown = waves = self._waves_at(self.timeline.seconds(self.time), *middle)
+        self._waves = Waves.of(settings, width, frame.exaggeration, self._jacobian, typical)
+        self._shown = waves = self._waves_at(self.requested_time(self.timeline.seconds(self.time)), *middle)
 
         columns, rows = (max(round(settings.resolution * side / width), 1) + 1 for side in (x1 - x0, y1 - y0))
         x, y = np.meshgrid(np.linspace(x0, x1, columns), np.linspace(y0, y1, rows))

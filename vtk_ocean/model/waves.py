@@ -43,12 +43,20 @@ class SeaState(NamedTuple):
     def steepness(self) -> float:
         return self.height / deep_water_length(self.period)
 
+    def overruled(self, settings: WaveSettings) -> "SeaState":
+        """With the height, the period and the direction that some settings give, where they give one."""
+        given = settings.wave_height, settings.wave_period, settings.wave_direction
+        return SeaState(*(own if other is None else other for own, other in zip(self, given, strict=True)))
+
     def in_words(self) -> list[str]:
         code, name = next(
             (n, name) for n, (top, name) in enumerate(_SEA_STATES.items(), 1) if self.height <= top
         )
         waves = f"{self.height:.1f} m, {self.period:.1f} s, from {round(self.direction) % 360}°"
         return [f"Sea state {code if self.height else 0}: {name}", waves]
+
+
+USUAL_SEA = SeaState(2.0, 7.0, 290.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +78,23 @@ class Waves:
         width: float,
         exaggeration: float = 1.0,
         jacobian: ArrayLike = ((1.0, 0.0), (0.0, 1.0)),
+        state: SeaState = USUAL_SEA,
     ) -> Self:
-        """The waves for a scene `width` metres wide, whose `jacobian` turns east and north into x and y."""
-        lengths = np.array(settings.wavelengths or _LENGTHS * deep_water_length(settings.wave_period))
-        amplitudes = np.array(settings.wave_amplitudes or _amplitudes(settings.wave_height))
+        """The waves for a scene `width` metres wide, whose `jacobian` turns east and north into x and y.
+
+        They have a sea `state`, as far as the settings leave that open.
+        """
+        height, period, direction = state.overruled(settings)
+        lengths = np.array(settings.wavelengths or _LENGTHS * deep_water_length(period))
+        amplitudes = np.array(settings.wave_amplitudes or _amplitudes(height))
         speeds = np.array(settings.wave_speeds or np.sqrt(GRAVITY * lengths / (2 * np.pi)))
-        bearings = np.radians(settings.wave_directions or settings.wave_direction + _TURNS)
+        bearings = np.radians(settings.wave_directions or direction + _TURNS)
         wavenumbers = _wavenumbers(lengths, bearings, jacobian)
 
         scale = settings.wave_scale or 1.0
         if settings.wave_scale is None and settings.wavelengths is None:
             # Decoration: a default sea fits the scene, and others are longer or shorter in proportion.
-            scale = max(width / _WAVES_ACROSS_SCENE / deep_water_length(WaveSettings().wave_period), 0.2)
+            scale = max(width / _WAVES_ACROSS_SCENE / deep_water_length(USUAL_SEA.period), 0.2)
             # They stay as low as the true ones, or a vehicle some metres down would break the surface.
             exaggeration = min(exaggeration / scale, 1.0)
         steepness = float(4 * np.sqrt(np.sum(amplitudes**2) / 2) / lengths.max())

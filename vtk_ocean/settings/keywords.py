@@ -90,9 +90,9 @@ class SeabedKeywords(DrapeKeywords, total=False):
 
 
 class WaveKeywords(TypedDict, total=False):
-    wave_height: float
-    wave_period: float
-    wave_direction: float
+    wave_height: float | None
+    wave_period: float | None
+    wave_direction: float | None
     wave_scale: float | None
     wavelengths: Sequence[float] | None
     wave_amplitudes: Sequence[float] | None
@@ -334,9 +334,9 @@ class SeabedProperties(DrapeProperties):
 
 
 class WaveProperties:
-    wave_height: float
-    wave_period: float
-    wave_direction: float
+    wave_height: float | None
+    wave_period: float | None
+    wave_direction: float | None
     wave_scale: float | None
     wavelengths: Sequence[float] | None
     wave_amplitudes: Sequence[float] | None

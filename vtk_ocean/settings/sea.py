@@ -14,14 +14,26 @@ MAX_ISOBATHS = 16  # listed ones, as in seabed.glsl
 class WaveSettings(Settings):
     """Four sine waves: from a sea state (height, period, direction), or set one by one."""
 
-    wave_height: float = setting(
-        2.0, "Significant height of the waves. 0 is a flat sea.", unit="m", at_least=0, at_most=50
+    wave_height: float | None = setting(
+        None,
+        "Significant height of the waves. 0 is a flat sea. By default a wave model's or, with none, 2.",
+        unit="m",
+        at_least=0,
+        at_most=50,
     )
-    wave_period: float = setting(
-        7.0, "Period of the longest wave, which sets its length.", unit="s", at_least=0.5, at_most=60
+    wave_period: float | None = setting(
+        None,
+        "Period of the longest wave, which sets its length. By default a wave model's or, with none, 7.",
+        unit="s",
+        at_least=0.5,
+        at_most=60,
     )
-    wave_direction: float = setting(
-        290.0, "Where the waves come from, clockwise from north.", unit="degrees", at_least=-360, at_most=360
+    wave_direction: float | None = setting(
+        None,
+        "Where the waves come from, clockwise from north. By default a wave model's or, with none, 290.",
+        unit="degrees",
+        at_least=-360,
+        at_most=360,
     )
     wave_scale: float | None = setting(
         None,
