@@ -1,5 +1,6 @@
 """What is written over a view's terrain: its scale, its graticule and the date."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cftime
@@ -45,6 +46,15 @@ class DateLayer(DescribingOverlay):
 
     def cards(self) -> list[Card]:
         return [DateCard([self.timeline.label(self.state.time)])] if self.timeline.start else []
+
+
+class SeaStateLayer(DescribingOverlay):
+    """A wave model's sea state and its date. The sea has no colour bar of ParaView's to carry them."""
+
+    words: Sequence[str] = ()
+
+    def cards(self) -> list[Card]:
+        return [DateCard(self.words)] if self.words else []
 
 
 def annotations_of(seabed: SeabedLayer) -> list[Layer]:

@@ -6,11 +6,13 @@ ParaView's actors are hidden only while a frame is drawn. For picking, bounds an
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkRenderingCore import vtkProp
 
 from vtk_ocean.algorithms.ocean_surface import OceanSurfaceSource
 from vtk_ocean.model.frame_state import FrameState
+from vtk_ocean.model.waves import Waves
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.sea.layer import SeaLayer
 from vtk_ocean.render.seabed.layer import SeabedLayer
@@ -75,15 +77,20 @@ class ViewLayers:
         if reported.get("camera_mode"):
             layer.camera_mode = reported["camera_mode"]
         layers = [layer, *annotation.annotations_of(layer)] if shown.kind == TERRAIN else [layer]
+        layers += [annotation.SeaStateLayer(self._renderer)] if shown.kind == SEA else []
         for prop in (prop for each in layers for prop in each.props):
             prop.PickableOff()
         return layers
 
     def _adjust(self, layer: Layer, shown: Shown, reported: Any) -> None:
-        if layer.algorithm is None:
+        if isinstance(layer, annotation.SeaStateLayer):
+            layer.words = reported["sea_state"]
+        elif layer.algorithm is None:
             annotation.adjust(layer, shown, self._view)
         elif isinstance(layer, SeaLayer):
             layer.surface.settings = layer.surface.settings.changed(**reported["settings"])
+            if isinstance(layer.surface, _CopiedSea):
+                layer.surface.modelled = reported["modelled"]
         else:
             layer.settings = shown.source.GetClientSideObject().extras
         if isinstance(layer, SeabedLayer):
@@ -120,8 +127,19 @@ def _is_plain(shown: Shown, reported: Any) -> bool:
     return bool(value(shown.display, "Opacity") == 1 and shown.actor.GetMatrix().IsIdentity())
 
 
+class _CopiedSea(OceanSurfaceSource):
+    """A wave model stays on the server, which reports its waves for each frame."""
+
+    modelled: dict[str, Any] | None = None
+
+    def waves_at(self, time: float, x: float, y: float) -> Waves:
+        if self.modelled is None:
+            return super().waves_at(time, x, y)
+        return Waves(**{k: np.array(v) if isinstance(v, list) else v for k, v in self.modelled.items()})
+
+
 def _copy_of_sea(source: Proxy) -> OceanSurfaceSource:
-    sea = OceanSurfaceSource()
+    sea = _CopiedSea()
     if seabed := value(source, "Input"):
         sea.connect(0, _fetch(seabed))
     return sea
