@@ -73,7 +73,11 @@ class DataLayer(Layer):
         is_lifted = any(
             each.hugs_seabed for each in _LAYERS if each.renderer is self.renderer and each.visible
         )
-        share, matrix = self.recession - _LIFT * is_lifted, np.eye(4)
+        self.push_back(self.actor, self.recession - _LIFT * is_lifted)
+
+    def push_back(self, actor: vtkActor, share: float) -> None:
+        """Move an actor away by a share of its distance: in the depth buffer, and not in the picture."""
+        matrix = np.eye(4)
         camera = self.renderer.GetActiveCamera()
         if camera.GetParallelProjection():
             matrix[:3, 3] = (
@@ -84,7 +88,7 @@ class DataLayer(Layer):
             matrix[:3, 3] = -share * np.array(camera.GetPosition())
         moved = vtkMatrix4x4()
         moved.DeepCopy(matrix.ravel())
-        self.actor.SetUserMatrix(moved if share else None)
+        actor.SetUserMatrix(moved if share else None)
 
     def _update(self) -> None:
         output = self.update_algorithm()

@@ -37,7 +37,8 @@ class AxesLayer(DescribingOverlay):
         settings, extent, view = self.figure.settings, self._subject.extent, self.view()
         x0, x1, y0, y1 = self.figure.layout.room
         # A fitted camera puts the data's rim on the room's very edge, which must not count as cutting it.
-        projection = Projection(view, self.width, (x0 - _SLACK, x1 + _SLACK, y0 - _SLACK, y1 + _SLACK))
+        room = x0 - _SLACK, x1 + _SLACK, y0 - _SLACK, y1 + _SLACK
+        projection = Projection(view, self.width, room, self.figure.surfaces)
         if settings.is_paper:
             self._draw_margins()
         if extent is None or not settings.has_ticks:
@@ -123,7 +124,9 @@ class AxesLayer(DescribingOverlay):
         x, y = graticule.lines().T
         sides = np.array([(a[1] - b[1], b[0] - a[0], 0, a[0] * b[1] - a[1] * b[0]) for a, b, _ in border])
         within = projection.narrowed(sides)
-        seen, _ = within.visible_lines(np.c_[x, y, surface_z(dem, x, y)], dem)
+        line = np.c_[x, y, surface_z(dem, x, y)]
+        line[within.on_section(line)] = np.nan  # there it would pass for a contour
+        seen, _ = within.visible_lines(line, dem)
         self.lines(seen, 0.8, (*self.theme.ink, 0.4))
 
     def _draw_depth_axis(self, corners: Floats, dem: Dem, projection: Projection) -> None:

@@ -18,6 +18,7 @@ class Figure:
         self._renderer = ref(renderer)
         self.settings = FigureSettings()
         self.overlays: list[Any] = []  # each `OverlayLayer` lists itself
+        self.surfaces: list[Any] = []  # and so does each `FieldLayer`, which may hide what they mark
         self.paints_overlays = True  # off while they are wanted as vectors
         self.labelled: list[Bounds] = []  # what this frame's labels cover, in the layout's points
         self._cards: dict[int, list[Card]] = {}

@@ -21,7 +21,7 @@ _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (
 
 
 class MarkerLayer(DescribingOverlay):
-    """They keep their size at any distance, and are faint where the ground hides them."""
+    """They keep their size at any distance, and are faint where the ground or a field hides them."""
 
     def __init__(self, renderer: vtkRenderer, subject: Subject) -> None:
         super().__init__(renderer)
@@ -44,7 +44,7 @@ class MarkerLayer(DescribingOverlay):
     def draw(self) -> None:
         whole = 0.0, self.width, 0.0, self.height
         room = self.figure.layout.room if self.figure.settings.is_paper else whole
-        projection = Projection(self.view(), self.width, room)
+        projection = Projection(self.view(), self.width, room, self.figure.surfaces)
         labels: list[tuple[str, Floats]] = []
         for markers, points in sorted(self.in_scene(), key=lambda pair: pair[0].shape == "points"):
             colour, shown = markers.colour or MARKER_COLOUR, np.flatnonzero(projection.in_room(points))
@@ -60,7 +60,10 @@ class MarkerLayer(DescribingOverlay):
     def _draw_points(self, points: Floats, colour: Colour, projection: Projection) -> None:
         """One under water hangs from the surface by a line, which shows where it is in an oblique view."""
         sunk = points[points[:, 2] < 0]
-        self.lines(projection.clipped(np.stack([sunk, sunk * (1, 1, 0)], axis=1)), 1.0, colour)
+        stems = np.stack([sunk, sunk * (1, 1, 0)], axis=1)
+        is_behind = projection.hidden(stems.mean(axis=1), self._subject.dem)
+        self.lines(projection.clipped(stems[is_behind]), 1.0, (*colour, _HIDDEN))
+        self.lines(projection.clipped(stems[~is_behind]), 1.0, colour)
         hidden = projection.hidden(points, self._subject.dem)
         for (x, y), opacity in zip(projection.on_canvas(points), np.where(hidden, _HIDDEN, 1), strict=True):
             self.disc(x, y, _RADIUS + 1.5, (*_CASING, opacity))

@@ -1,7 +1,8 @@
 """Between the scene and an overlay's points, for what is drawn flat but belongs to a place."""
 
+from collections.abc import Sequence
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +14,17 @@ from vtk_ocean.support.arrays import Bools, Floats
 
 _SIGHT_STEPS = np.linspace(0, 1, 33)[1:] ** 2  # along a line of sight, closest near the point
 _SLACK = 3.0  # points by which the ground must cover a thing to hide it
+_FAR = 5000.0  # points: a length that spans all that is in the picture
 
 
 class Projection:
-    """A view on a canvas of this width, of which only the `room` is drawn in."""
+    """A view on a canvas of this width, of which only the `room` is drawn in.
 
-    def __init__(self, view: View, width: float, room: Bounds) -> None:
-        self.view, self.room = view, room
+    `surfaces` are a field's layers, which hide what is behind them as the ground does.
+    """
+
+    def __init__(self, view: View, width: float, room: Bounds, surfaces: Sequence[Any] = ()) -> None:
+        self.view, self.room, self._surfaces = view, room, surfaces
         point = view.size[0] / width
         self._focal_length = view.focal_length / point
         right, up, ahead = np.c_[view.basis, -view.basis @ view.eye]
@@ -65,9 +70,10 @@ class Projection:
         return self.on_canvas(segments[kept, :1] + shares * np.diff(segments[kept], axis=1))
 
     def hidden(self, points: Floats, dem: Dem | None) -> Bools:
-        """Which scene points (n, 3) the ground hides from the camera."""
+        """Which scene points (n, 3) the ground or a field's surface hides from the camera."""
+        covered = self._on_sight_line(points, self._surfaces, _SLACK * self.point_at(points))
         if dem is None:
-            return np.zeros(len(points), bool)
+            return covered
         view, exaggeration = self.view, dem.frame.exaggeration
         to_eye = -view.basis[2] * 3 * dem.width if view.parallel_scale else view.eye - points
         to_eye = np.broadcast_to(to_eye, points.shape)
@@ -75,7 +81,24 @@ class Projection:
         rise = np.maximum(dem.height_range[1] * exaggeration - points[:, 2], 0)
         reach = np.minimum(rise / np.maximum(to_eye[:, 2], 1e-9), 1)
         x, y, z = points.T[..., None] + (to_eye.T * reach)[..., None] * _SIGHT_STEPS
-        return (dem.height_at(x, y) * exaggeration > z + _SLACK * self.point_at(points)[:, None]).any(axis=1)
+        is_buried = dem.height_at(x, y) * exaggeration > z + _SLACK * self.point_at(points)[:, None]
+        return covered | is_buried.any(axis=1)
+
+    def on_section(self, points: Floats) -> Bools:
+        """Which scene points (n, 3) fall on a section in the picture, before it or behind it."""
+        upright = [surface for surface in self._surfaces if surface.is_upright]
+        return self._on_sight_line(points, upright, -_FAR * self.point_at(points))
+
+    def _on_sight_line(self, points: Floats, surfaces: Sequence[Any], nearer: Floats) -> Bools:
+        """Whether a surface lies between the eye and the places that are some metres nearer than points."""
+        view, found = self.view, np.zeros(len(points), bool)
+        far = _FAR * self.point_at(points)[:, None]
+        sight = -view.basis[2] * far if view.parallel_scale else view.eye - points
+        for surface in surfaces:
+            starts = points + sight * (nearer / np.linalg.norm(sight, axis=1))[:, None]
+            asked = np.isfinite(starts).all(axis=1) & ~found
+            found[asked] = surface.crosses(starts[asked], (points + sight)[asked])
+        return found
 
     def visible_lines(self, line: Floats, dem: Dem | None) -> tuple[Floats, Floats]:
         """A scene line (n, 3), which NaN breaks, as segments on the canvas: those seen, and the hidden."""
