@@ -151,6 +151,7 @@ LAYERS = [
         ),
         takes=("water",),
         layer="vtk_ocean.render.field:FieldLayer",
+        overlays=("legend", "scale"),
         coloured_by="values",
     ),
     LayerKind(
@@ -163,6 +164,7 @@ LAYERS = [
         ),
         takes=("water", "field_cmap", "clim"),
         layer="vtk_ocean.render.field:SectionLayer",
+        overlays=("legend", "scale"),
         coloured_by="values",
     ),
     LayerKind(
@@ -173,6 +175,7 @@ LAYERS = [
         is_wanted=lambda inputs, settings: settings.isosurface,
         takes=("water", "colour_field"),
         layer="vtk_ocean.render.field:FieldLayer",
+        overlays=("legend", "scale"),
         coloured_by="values",
     ),
 ]

@@ -19,7 +19,7 @@ def part_under(seabed: DemSource, grid: Grid) -> DemSource:
     """What to load of a seabed's file."""
     if (bounds := bounds_round(seabed, grid)) is None:
         return seabed
-    warn("Only the seabed round the currents is shown. For another part, give a `region`.")
+    warn("Only the seabed round the data is shown. For another part, give a `region`.")
     return crop(seabed, seabed.frame.region(bounds))
 
 

@@ -28,7 +28,8 @@ def assemble(
     tracks, waypoints = opened.logs and opened.logs.tracks, scene_settings.layers.route.file
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
-    full_seabed = part_to_show(opened, scene_settings)
+    field = water["water"].source if "water" in water else water["wave_model"]
+    full_seabed = part_to_show(opened, scene_settings, field)
     dem = load_dem(full_seabed, scene_settings.reading) if full_seabed else None
     currents = Currents(opened.currents) if opened.currents else None
 

@@ -47,6 +47,7 @@ class Scene:
         self.frame = Frame()
         self.exaggeration_was_given = False  # if not, it may be raised to suit the water
         self.fields: FieldLibrary | None = None  # all that its files offer, if it was made from files
+        self.round_sections: Dem | None = None  # the water round them, if it shows no other
         self.cameras = CameraControl(renderer, self)
         self.algorithms: dict[str, Algorithms] = {}
         self.kinds: dict[str, LayerKind] = {}
@@ -84,8 +85,10 @@ class Scene:
 
     @property
     def opening_extent(self) -> Dem | None:
-        """The part of `extent` that a camera shows at first: the currents, if they are far smaller."""
+        """The part of `extent` that a camera shows at first: sections, or currents that are far smaller."""
         flight = self.flight_layer and self.flight_layer.animator.flight
+        if self.round_sections and not flight and "tracks" not in self.layers:
+            return replace(self.round_sections, frame=self.frame)
         if self.dem is None or self.currents is None or flight:
             return self.extent
         return part_in_view(self.dem, self.currents.source.grid)

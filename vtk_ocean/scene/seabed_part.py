@@ -4,6 +4,7 @@ import numpy as np
 
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.dem import DemSource
+from vtk_ocean.model.field import FieldSource
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
 from vtk_ocean.render.regional import part_under
@@ -17,8 +18,8 @@ _WORTH_CUTTING = 0.5  # the share of the seabed's area below which the rest is l
 _TOO_SMALL = 0.15  # of the seabed's width: tracks that span less would be lost in a picture of all of it
 
 
-def part_to_show(files: Files, settings: SceneSettings) -> DemSource | None:
-    """The part round a route that the camera rides or, with no route, round the tracks or the currents."""
+def part_to_show(files: Files, settings: SceneSettings, field: FieldSource | None) -> DemSource | None:
+    """The part round a route that the camera rides or else round the tracks, the currents or a `field`."""
     seabed, route = files.bathymetry, settings.layers.route
     if seabed is None or settings.reading.region:
         return seabed
@@ -29,7 +30,8 @@ def part_to_show(files: Files, settings: SceneSettings) -> DemSource | None:
         )
     if files.logs and files.logs.tracks:
         return _round_tracks(seabed, files.logs.tracks)
-    return part_under(seabed, files.currents.grid) if files.currents else seabed
+    shown = files.currents or field
+    return part_under(seabed, shown.grid) if shown else seabed
 
 
 def _round_route(seabed: DemSource, waypoints: tuple[Waypoint, ...]) -> DemSource:
