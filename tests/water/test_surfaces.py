@@ -10,6 +10,7 @@ import vtk_ocean as vo
 from tests.readers.writing import METRES, axes, hours, write
 from vtk_ocean.convert.datasets import dem_of
 from vtk_ocean.model.legend import colours_at
+from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.water.sheets import cut, lattice_sheet
 
 LON, LAT, DEPTH = np.linspace(9.9, 11.1, 13), np.linspace(49.9, 50.9, 11), np.arange(0, 401.0, 50)
@@ -155,6 +156,22 @@ def test_layers_of_one_field_share_a_bar_and_the_water_gets_room(new_plotter, fi
     ocean.exaggeration = 2
     ocean.add_sea()
     assert ocean.exaggeration == 2
+
+
+def test_a_camera_opens_on_a_section_which_hides_what_is_behind_it(new_plotter, water, seabed):
+    ocean = new_plotter().ocean
+    ocean.add_seabed(seabed)
+    ocean.add_field(water, section=[(10.1, 50.35), (10.1, 50.45)])
+    ocean.draw()
+    assert ocean.get_camera()["distance"] < 0.4 * dem_of(seabed).width
+
+    ocean.set_camera(look_at=(10.1, 50.4, 100), heading=90, tilt=10, distance=20_000)
+    ocean.draw()
+    projection = Projection(ocean.layers["section"].view(), 320, (0, 320, 0, 180), [ocean.layers["section"]])
+    places = ([10.09, 10.1, 10.11, 10.11], [50.4, 50.4, 50.4, 50.5])  # before, on, behind, beside
+    points = np.transpose(ocean.to_scene(*places, np.full(4, 100)))
+    assert projection.hidden(points, None).tolist() == [False, False, True, False]
+    assert projection.on_section(points).tolist() == [True, True, True, False]
 
 
 def test_a_mesh_of_your_own_keeps_its_colour(new_plotter, seabed):

@@ -2,19 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
-from vtkmodules.vtkCommonDataModel import vtkPolyData
+import numpy as np
+from vtkmodules.vtkCommonCore import reference
+from vtkmodules.vtkCommonDataModel import vtkPolyData, vtkStaticCellLocator
 from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
 
+from vtk_ocean.algorithms.field_section import SectionFilter
 from vtk_ocean.algorithms.field_surface import FieldSurfaceFilter
 from vtk_ocean.convert.datasets import cells_of
+from vtk_ocean.geo.view import point_size
 from vtk_ocean.model.legend import LegendEntry
 from vtk_ocean.render.data import DataLayer
-from vtk_ocean.render.layer import mark_as_data
+from vtk_ocean.render.layer import Stage, mark_as_data
+from vtk_ocean.render.overlays.figure import figure_of
+from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.water.sheets import rim_of
 
-_RIM_COLOUR = 0.86, 0.91, 0.94
+_RIM_COLOUR, _RIM_WIDTH = (0.86, 0.91, 0.94), 1.2  # points
+_RIM_LIFT = 0.004  # of its distance, or the drawn seabed would break it into dashes
 
 
 class FieldLayer(DataLayer):
@@ -26,6 +34,28 @@ class FieldLayer(DataLayer):
         super().__init__(renderer, algorithm)
         self.surface = algorithm
         self.neighbours: Sequence[FieldLayer] = (self,)  # all that the scene has, with this one
+        self._locator = vtkStaticCellLocator()
+        self._locator.SetDataSet(self.mesh)
+        figure_of(renderer).surfaces.append(self)
+
+    @property
+    def is_upright(self) -> bool:
+        """Whether its height in the picture is depth."""
+        return False
+
+    def crosses(self, starts: Floats, ends: Floats) -> Bools:
+        """Which scene segments (n, 3) pass through it."""
+        if not (self.visible and len(starts) and self.mesh.GetNumberOfCells()):
+            return np.zeros(len(starts), bool)
+        self._locator.Update()
+        found = reference(0.0), [0.0] * 3, [0.0] * 3, reference(0)
+        segments = zip(starts.tolist(), ends.tolist(), strict=True)
+        return np.array([self._locator.IntersectWithLine(*each, 0.0, *found) for each in segments], bool)
+
+    def remove(self) -> None:
+        super().remove()
+        figure = figure_of(self.renderer)
+        figure.surfaces = [surface for surface in figure.surfaces if surface is not self]
 
     @property
     def hugs_seabed(self) -> bool:
@@ -57,6 +87,17 @@ class SectionLayer(FieldLayer):
         actor.PickableOff()
         mark_as_data(actor)
         self.add(actor)
+        self.before_frame(Stage.PASSES, lambda: self._fit_rim(actor))
+
+    @property
+    def is_upright(self) -> bool:
+        return cast(SectionFilter, self.surface).chord is not None
+
+    def _fit_rim(self, rim: vtkActor) -> None:
+        """A cutaway's walls are low, and its top sets them off, so its rim is finer."""
+        point = point_size(*self.view().size) * max(self.renderer.GetRenderWindow().GetTileScale())
+        rim.GetProperty().SetLineWidth(max(_RIM_WIDTH * point, 1) if self.is_upright else 1)
+        self.push_back(rim, -_RIM_LIFT * self.is_upright)
 
     def take(self, output: vtkPolyData) -> None:
         super().take(output)

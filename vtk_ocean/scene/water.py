@@ -20,12 +20,12 @@ from vtk_ocean.sampling.field import Field
 from vtk_ocean.sampling.sections.line import points_of_line
 from vtk_ocean.scene.scene import Scene, algorithms_for
 from vtk_ocean.support.arrays import Floats
+from vtk_ocean.water.curtains import water_round
 
-_DEPTH_SHARE, _RELIEF_SHARE = (
-    1 / 25,
-    1 / 3.3,
-)  # of the scene's width: what the water is given, and all may take
-_MOST_OBLIQUE = np.radians(35)
+# Shares of the scene's width: the height that the water is given, and that which all relief may take.
+_DEPTH_SHARE, _RELIEF_SHARE = 1 / 25, 1 / 3.3
+_SECTION_SHARE = 1 / 9  # the first, of the width round the sections that a camera opens on
+_MOST_OBLIQUE = np.radians(20)
 
 
 def named_fields(layers: Any) -> list[str]:
@@ -124,6 +124,10 @@ def fit_fields(scene: Scene) -> None:
     lines = [each.chord for each in surfaces if isinstance(each, SectionFilter) and each.chord is not None]
     if lines and (extent := scene.extent) is not None:
         scene.cameras.ahead = _facing(lines[0], landward(extent))
+    is_all_sections = lines and len(lines) == len(surfaces)
+    scene.round_sections = (
+        water_round([each.sheet for each in surfaces], scene.frame) if is_all_sections else None
+    )
     if surfaces:
         _make_room(scene, max(surface.height for surface in surfaces))
 
@@ -142,5 +146,7 @@ def _make_room(scene: Scene, depth: float) -> None:
     if extent is None or depth <= 0:
         return
     low, high = np.nan_to_num(extent.height_range)
-    most = extent.width * min(_DEPTH_SHARE / depth, _RELIEF_SHARE / (max(high, 0) + max(-low, depth)))
-    scene.raise_exaggeration(most)
+    near = scene.round_sections
+    height = _SECTION_SHARE * near.width if near else _DEPTH_SHARE * extent.width
+    relief = max(high, 0) + max(-low, depth)
+    scene.raise_exaggeration(min(height / depth, _RELIEF_SHARE * extent.width / relief))

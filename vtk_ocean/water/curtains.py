@@ -1,7 +1,11 @@
 """Upright sheets under a line: sections, as a scene shows them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from vtk_ocean.geo.frame import Frame
+from vtk_ocean.model.dem import Dem
 from vtk_ocean.sampling.sections.columns import rows_to
 from vtk_ocean.sampling.sections.line import line_through, thinned
 from vtk_ocean.support.arrays import Bools, Floats
@@ -11,6 +15,7 @@ from vtk_ocean.water.slices import level_sheet, top_depth
 
 _ROWS = 80
 _WEDGE_REACH, _WEDGE_WIDTH = 0.85, 0.6  # shares of the sea
+_MARGIN, _SAMPLES = 0.1, 48  # round sections, as a share of their extent; and along each side of that
 _OCEAN_WIDTH = 2e6  # m: anything wider is seen from the south
 
 
@@ -52,6 +57,20 @@ def cutaway(body: WaterBody) -> Sheet:
     x0, x1, y0, y1 = body.bounds
     wall = np.column_stack(body.frame.to_lonlat(*np.clip(wall, (x0, y0), (x1, y1)).T))
     return joined([cut(top, is_kept(top.points), is_kept), curtain(body, thinned(wall))])
+
+
+def water_round(sections: Sequence[Sheet], frame: Frame) -> Dem | None:
+    """For a camera to take in: as deep as the nearest sections, and NaN far from them."""
+    points = np.concatenate([section.points for section in sections])
+    if not len(points):
+        return None
+    points = points[np.random.default_rng(0).integers(len(points), size=1000)]
+    margin = _MARGIN * np.ptp(points[:, :2], axis=0).max()
+    low, high = points[:, :2].min(axis=0) - margin, points[:, :2].max(axis=0) + margin
+    x, y = np.linspace(low, high, _SAMPLES).T
+    is_near = np.hypot(x[:, None] - points[:, 0], y[:, None, None] - points[:, 1]) < margin
+    heights = -np.fmax.reduce(np.where(is_near, points[:, 2], np.nan), axis=-1).astype(np.float32)
+    return Dem(heights, (x[0], y[0]), (x[1] - x[0], y[1] - y[0]), frame)
 
 
 def _towards_land(body: WaterBody) -> Floats:
