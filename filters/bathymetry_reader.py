@@ -14,7 +14,7 @@ from vtk_ocean.readers.formats.openers import format_of, suffixes
 
 from .panel import AUTOMATIC
 from .reader import Reader, reader_parts
-from .seabed import SeabedReport
+from .seabed import SeabedReport, lift_dry_land
 
 
 class OceanBathymetryReader(Reader, BathymetryReader):
@@ -62,6 +62,10 @@ class OceanBathymetryReader(Reader, BathymetryReader):
         for name in dict.fromkeys(names):
             self._choices.InsertNextValue(name)
         return self._choices
+
+    def execute(self, inputs: list[Any], output: Any) -> None:
+        super().execute(inputs, output)
+        lift_dry_land(output, output)
 
     def report(self) -> dict[str, Any]:
         image = self.GetOutputDataObject(0)

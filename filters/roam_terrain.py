@@ -7,7 +7,7 @@ from vtk_ocean.settings.declare import setting
 from vtk_ocean.settings.sea import SeabedSettings
 
 from .proxy import DRAWN_AS_OCEAN, IN_MENU, Input, Proxy
-from .seabed import SeabedReport
+from .seabed import SeabedReport, lift_dry_land
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +49,10 @@ class RoamTerrain(Proxy, RoamTerrainFilter):
 
     def _awaits_view(self) -> bool:
         return self.extras.follow_camera
+
+    def execute(self, inputs: list[Any], output: Any) -> None:
+        super().execute(inputs, output)
+        lift_dry_land(output, inputs[0])
 
     def GetFollows(self) -> str:
         return super().GetFollows() if self.extras.follow_camera else ""
