@@ -71,6 +71,7 @@ ELEVATION_LEGEND = {"WindowLocation": UPPER_LEFT, "Title": "Elevation, m", "AddR
 
 # The colours that each colour map was last given. While it still has them, it follows the data.
 _given: dict[int, list[float]] = {}
+_seabed_arrays: dict[int, str] = {}  # the array that each display of a seabed was last told to show
 
 
 def begin(view: Proxy, shown: Shown) -> None:
@@ -99,6 +100,8 @@ def keep_up(view: Proxy, reports: dict[Shown, Any]) -> list[Shown]:
     """Bring colours and legends up to date, and return the displays whose colours our layers can draw."""
     ours, settled = [], set()
     for shown, reported in reports.items():
+        if reported is not None and "coloured_by" in reported:
+            _follow_dry_land(shown, reported["coloured_by"])
         if reported is None or not _has_our_array(shown):
             continue
         if shown.kind == FLIGHT:  # the GUI shows a legend for any array, even one of plain colours
@@ -134,9 +137,17 @@ def own_palette(shown: Shown, reported: Any) -> Palette | None:
     return Palette.from_colour_map(colour_at, *np.clip([points[0] - margin, points[-4] + margin], *heights))
 
 
+def _follow_dry_land(shown: Shown, name: str) -> None:
+    """A seabed with dry land below sea level is coloured by an array of its own, in the same colour map."""
+    key, array = shown.display.GetGlobalID(), values(shown.display, "ColorArrayName")
+    if _seabed_arrays.get(key, "elevation") != name and _has_our_array(shown):
+        assign(shown.display, ColorArrayName=[*array[:-1], name])
+    _seabed_arrays[key] = name
+
+
 def _has_our_array(shown: Shown) -> bool:
-    name = COLOURED_BY.get(shown.kind)
-    return name is None or values(shown.display, "ColorArrayName")[-1:] == [name]
+    name, chosen = COLOURED_BY.get(shown.kind), values(shown.display, "ColorArrayName")[-1:]
+    return name is None or chosen in ([name], [_seabed_arrays.get(shown.display.GetGlobalID(), name)])
 
 
 def _colours_name(reported: Any) -> str:

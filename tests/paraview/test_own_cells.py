@@ -6,6 +6,7 @@ import numpy as np
 
 from tests.readers.irregular import irregular
 from tests.readers.test_dry_land import QATTARA, bowl
+from tests.readers.writing import METRES, axes, flow, write
 
 
 def test_a_mesh_keeps_the_files_nodes_and_a_depression_is_dry(paraview):
@@ -26,5 +27,34 @@ def test_a_mesh_keeps_the_files_nodes_and_a_depression_is_dry(paraview):
         assert point_array(
             pv.OceanBathymetryReader(FileName=str(Path("qattara.nc").resolve())), "dry_land"
         ).any()
+
+    paraview.run(inside)
+
+
+def test_regional_currents_open_on_a_world_whose_dry_land_paraview_colours_as_land(paraview):
+    lon, lat = np.arange(-180, 180, 0.25), np.arange(-60, 70, 0.25)
+    basin = np.hypot(lon - QATTARA[0], lat[:, None] - QATTARA[1]) < 0.8
+    heights = np.where(basin, -100.0, np.where((lat[:, None] < 31) & (lat[:, None] > 20), 200, -3000))
+    write(paraview.folder / "world.nc", axes(lon, lat), z=("lat lon", heights, METRES))
+    write(paraview.folder / "flow.nc", axes(np.arange(24.0, 31), np.arange(32.0, 36)), flow(0.5))
+
+    def inside(pv):
+        from vtk_ocean_link.opening import open_scene
+
+        import vtk_ocean as vo
+
+        view, world, currents = pv.view, *(str(Path(name).resolve()) for name in ("world.nc", "flow.nc"))
+        open_scene(bathymetry={"file_name": [world]}, currents={"file_names": [currents]})
+        red, green, _ = np.moveaxis(pv.picture("opened.png")[:, 120:340], -1, 0)
+        assert ((red > 200) & (green < 200)).mean() > 0.002  # arrows
+
+        about = pv.output(pv.FindSource("Bathymetry")).GetFieldData()
+        frame = vo.Frame.from_json(about.GetAbstractArray("ocean_frame").GetValue(0))
+        pv.GetDisplayProperties(pv.FindSource("Terrain")).Representation = "Surface"
+        x, y = map(float, frame.to_scene(27.5, 29.6))
+        view.CameraParallelProjection, view.CameraParallelScale, view.CameraViewUp = 1, 2e5, (0, 1, 0)
+        pv.look((x, y, 1e6), (x, y, 0))
+        red, green, blue = np.median(pv.picture("basin.png")[150:170, 230:250], axis=(0, 1))
+        assert green > max(red, blue) + 10
 
     paraview.run(inside)

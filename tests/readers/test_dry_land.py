@@ -48,6 +48,24 @@ def test_the_shore_of_a_lake_below_sea_level_is_dry(tmp_path):
     assert (is_land(dem, *DEAD_SEA), is_land(dem, 35.3, 31.5)) == (False, True)
 
 
+def test_a_rift_is_dry_beyond_its_lake_however_deep_some_of_it_is(tmp_path):
+    dem = seabed(bowl(tmp_path / "rift.nc", DEAD_SEA, -800, radius=0.45))
+    assert (is_land(dem, *DEAD_SEA), is_land(dem, 35.55, 31.88)) == (False, True)
+
+
+@pytest.mark.parametrize(("centre", "is_lake"), [(CASPIAN, True), (BLACK_SEA, False), (QATTARA, False)])
+def test_a_lake_is_said_to_be_filled_to_sea_level(tmp_path, caplog, centre, is_lake):
+    seabed(path := bowl(tmp_path / "sea.nc", centre, -100), vertical_offset=28)
+    assert "is a lake" not in caplog.text
+    seabed(path)
+    assert ("is a lake" in caplog.text) == is_lake
+
+
+@pytest.mark.parametrize(("centre", "is_ice"), [((-110, -80), True), ((-42, 73), True), ((-40, -70), False)])
+def test_bedrock_under_an_ice_sheet_is_no_sea(tmp_path, centre, is_ice):
+    assert is_land(seabed(bowl(tmp_path / "bed.nc", centre, -1500)), *centre) == is_ice
+
+
 def test_a_polder_is_dry_although_the_grid_shows_no_dyke(tmp_path):
     lon, lat = np.arange(3.5, 6.5, 0.02), np.arange(52, 53, 0.02)
     dem = seabed(write(tmp_path / "nl.nc", axes(lon, lat), z=("lat lon", np.where(lon < 6, -4.0, 9), METRES)))

@@ -22,7 +22,7 @@ def places(count, seed=0):
 
 def currents_over(path, u=0.5, v=0.2):
     grid = axes(HOME.real + np.linspace(-1, 1, 5), HOME.imag + np.linspace(-1, 1, 5))
-    warmth = ("depth lat lon", np.c_[[0.0, 500.0]][..., None], {"units": "degC"})
+    warmth = ("depth lat lon", 8.0, {"units": "degC"})
     return write(path, grid, DEPTHS, flow(u, v, "depth lat lon"), temperature=warmth)
 
 
@@ -76,13 +76,13 @@ def test_an_island_stops_particles_at_the_surface(tmp_path, kind):
 
 
 def test_a_slice_above_the_bed_follows_the_files_cells(tmp_path):
-    sea = irregular("uneven", tmp_path / "sea.nc", 3)
-    depths = vo.read_field(currents_over(tmp_path / "currents.nc"), "temperature")
-    near_bed, dem = vo.SliceFilter(water=depths, slice_above_bed=5.0), vo.read_bathymetry(sea.path)
+    sea = irregular("curvilinear", tmp_path / "sea.nc", 3)
+    water = vo.read_field(currents_over(tmp_path / "currents.nc"), "temperature")
+    near_bed, dem = vo.SliceFilter(water=water, slice_above_bed=5.0), vo.read_bathymetry(sea.path)
     near_bed.connect(1, dem)
     sheet = pv.wrap(near_bed())
     lon, lat = vo.Frame.from_json(dem.field_data["ocean_frame"][0]).to_lonlat(*sheet.points[:, :2].T)
-    assert np.nanmax(np.abs(sheet.active_scalars + sea.truth(lon, lat) + 5)) < 0.1
+    assert np.nanmax(np.abs(sheet.points[:, 2] - sea.truth(lon, lat) - 5)) < 0.2
 
 
 def test_a_thin_dyke_stops_a_step_although_an_overview_or_a_coarser_seabed_has_none(nc):

@@ -5,6 +5,8 @@ a patch below sea level is dry where GSHHG's mask has no water near it, unless t
 
 - it is deeper than any dry land that is joined to what it is joined to: the ocean, a lake, or nothing;
 - it is so narrow that the mask may have missed it, and lies by the ocean, as a fjord or a river does.
+
+Inland in Antarctica and Greenland, ground of any depth lies under ice, and is dry.
 """
 
 import itertools
@@ -13,8 +15,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from vtk_ocean.model.dem import Dem, DemSource
-from vtk_ocean.readers.bathymetry.land_mask import COARSE, FINE, LAKE, LAND, OCEAN, LandMask
+from vtk_ocean.readers.bathymetry.land_mask import COARSE, FINE, LAKE, LAND, OCEAN, LandMask, is_polar
 from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.notices import warn
 
 FINE_SURVEY = FINE.cell / 10  # m between samples. Anything finer knows its water better than the mask does.
 # m: below the lowest polder, the lowest basin with no lake (Turpan), and the Dead Sea's shore
@@ -32,6 +35,7 @@ class DryLand:
     source: DemSource
     stored_as: float | None  # the height that the file gives all its land; None to ask the mask
     _blocks: dict[tuple[int, ...], Bools | None] = field(default_factory=dict)
+    _with_lakes: set[tuple[int, ...]] = field(default_factory=set)  # the blocks in which the mask has one
 
     def in_all_of(self, dem: Dem) -> Dem:
         """A copy of the source that is in memory, perhaps coarser, with its dry land."""
@@ -43,15 +47,34 @@ class DryLand:
             dry = (heights > self.stored_as - 1e-3) & (heights <= 0)
             return dry if dry.any() else None
         j, i = range(self.source.shape[0])[rows], range(self.source.shape[1])[columns]
-        dry = np.zeros((len(j), len(i)), bool)
+        dry, may_be_lake = np.zeros((len(j), len(i)), bool), False
         for corner in itertools.product(*(range(k.start // _BLOCK * _BLOCK, k.stop, _BLOCK) for k in (j, i))):
             if corner not in self._blocks:
                 self._blocks[corner] = self._block(*corner)
+            may_be_lake |= corner in self._with_lakes
             if (block := self._blocks[corner]) is not None:
                 down, across = corner[0] - j.start, corner[1] - i.start
                 part = block[max(-down, 0) : len(j) - down, max(-across, 0) : len(i) - across]
                 dry[max(down, 0) :, max(across, 0) :][: part.shape[0], : part.shape[1]] = part
+        if may_be_lake and self._is_inland_water(j, i, dry):
+            warn(
+                "This water is a lake, but its depths count from sea level. For true depths give "
+                "`vertical_offset`: minus the height of the lake's surface.",
+                once_for=self,
+            )
         return dry if dry.any() else None
+
+    def _is_inland_water(self, rows: range, columns: range, dry: Bools) -> bool:
+        """Whether a window has water, and no ocean near it."""
+        (x, y), (dx, dy) = self.source.origin, self.source.spacing
+        bounds = np.array(
+            [x + dx * columns.start, x + dx * columns.stop, y + dy * rows.start, y + dy * rows.stop]
+        )
+        region = self.source.frame.region(tuple(bounds + COASTAL * np.array([-1, 1, -1, 1])))
+        if COARSE.has(OCEAN, region) or not COARSE.has(LAKE, region):
+            return False
+        heights = self.source.read(slice(rows.start, rows.stop), slice(columns.start, columns.stop))
+        return bool(((heights < 0) & ~dry).any())
 
     def _block(self, row: int, column: int) -> Bools | None:
         source = self.source
@@ -61,10 +84,13 @@ class DryLand:
             for first, size in zip((row, column), source.shape, strict=True)
         )
         east, north = x + dx * np.array(i), y + dy * np.array(j)
-        if not COARSE.has_land(source.frame.region((east[0], east[-1], north[0], north[-1]))):
+        region = source.frame.region((east[0], east[-1], north[0], north[-1]))
+        if COARSE.has(LAKE, region):
+            self._with_lakes.add((row, column))
+        if not COARSE.has(LAND, region):
             return None
         heights = source.read(slice(j.start, j.stop), slice(i.start, i.stop))
-        if not ((heights <= 0) & (heights > LOWEST_BY_LAKE)).any():
+        if not (heights <= 0).any():
             return None
         if source.frame.is_lonlat:
             places = source.frame.to_native(east, 0.0)[0], source.frame.to_native(0.0, north)[1][:, None]
@@ -107,6 +133,9 @@ def _weighed(
     is_hollow = ~(by_ocean | by_lake | np.isin(basin, basin[height < LOWEST_HOLLOW]))
     is_inlet = ~is_wide & basin_has(coastal)
     dry = np.zeros_like(low)
-    dry[doubtful] = is_hollow | ((patch > 0) & ~is_inlet & (patch_share(too_deep) < _MOST_TOO_DEEP))
+    is_shallow = (patch_share(too_deep) < _MOST_TOO_DEEP) | (by_lake & ~by_ocean)
+    dry[doubtful] = is_hollow | ((patch > 0) & ~is_inlet & is_shallow)
     dry[doubtful] = near(dry, 2 * mask.cell)[doubtful] & ~too_deep  # out to the mask's own shore
+    if (polar := is_polar(*places)).any():
+        dry |= low & polar & ~near(classes != LAND, COASTAL)
     return dry
