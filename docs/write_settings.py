@@ -49,7 +49,8 @@ SECTIONS = {
     "Figure: `view`, `render`, `set_figure`": [figure.FigureSettings],
     "Movie: `render`": [scene_settings.MovieSettings],
     "Browser: `view`": [scene_settings.WebSettings],
-    "Files: `read_bathymetry`, `read_currents` and their readers": [files.FileSettings],
+    "Files: every command, `read_bathymetry`, `read_currents`, `read_field`": [files.FileSettings],
+    "Values at points: `probe`": [files.ProbeSettings],
     "Seabed: `RoamTerrainFilter`, `add_seabed`": [terrain.TerrainSettings, sea.SeabedSettings],
     "Export: `mesh`": [terrain.ExportSettings],
     "Sea: `OceanSurfaceSource`, `add_sea`": [sea.SurfaceSettings],
@@ -61,7 +62,7 @@ SECTIONS = {
         water.IsosurfaceSettings,
     ],
     "Paper section: `section`, `Section.save`": [water.SectionCommandSettings, water.SectionFigureSettings],
-    "Route: `BezierPathSource`, `plan_route`, `plan_survey`, `CameraPathAnimator`": [
+    "Route: `route`, `survey`, `plan_route`, `plan_survey`, `BezierPathSource`, `CameraPathAnimator`": [
         route.PathSettings,
         route.FlightSettings,
     ],
@@ -70,7 +71,7 @@ SECTIONS = {
         tracks.TrackReaderSettings,
     ],
     "Comparison: `compare`": [tracks.ComparisonSettings],
-    "Cluster: `render`, `mesh`": [cluster.ClusterSettings],
+    "Cluster: `render`, `mesh`, `drift`": [cluster.ClusterSettings],
 }
 
 

@@ -24,6 +24,11 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("vtk-ocean ")]
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
@@ -82,10 +87,18 @@ def test_a_pages_command_runs(words, checkout, command, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_pages_links_lead_somewhere_and_its_commands_parse(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
     for words in commands(page):
         app.parse_args(tidied(words, app), exit_on_error=False)
+
+
+def test_only_the_settings_page_lists_defaults():
+    assert [page.name for page in PAGES if "| Default |" in page.read_text(encoding="utf-8")] == [
+        "settings.md"
+    ]
 
 
 def test_the_settings_page_is_up_to_date():

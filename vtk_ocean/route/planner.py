@@ -38,7 +38,7 @@ def plan(
     With fewer rows it is quicker, and as safe, but follows the seabed less closely. Turns add to the rows.
     `ways` replace the straight lines of the legs with those numbers.
     """
-    dem, frame = (None, seabed) if isinstance(seabed, Frame) else (seabed, seabed.frame)
+    dem, frame = dem_and_frame(seabed)
     legs = checked_legs(seabed, waypoints, settings, currents)
     timeline, departure = clock(currents, settings.start)
     for leg, way in (ways or {}).items():
@@ -69,6 +69,10 @@ def plan(
     )
 
 
+def dem_and_frame(seabed: DemSource | Frame) -> tuple[DemSource | None, Frame]:
+    return (None, seabed) if isinstance(seabed, Frame) else (seabed, seabed.frame)
+
+
 def checked_legs(
     seabed: DemSource | Frame,
     waypoints: Sequence[Waypoint],
@@ -76,7 +80,7 @@ def checked_legs(
     currents: Currents | None,
 ) -> Legs:
     """The straight legs, once the waypoints themselves are known to be in order."""
-    dem, frame = (None, seabed) if isinstance(seabed, Frame) else (seabed, seabed.frame)
+    dem, frame = dem_and_frame(seabed)
     _check(frame, waypoints, settings, currents)
     points = [point.or_altitude(settings.default_altitude) for point in waypoints]
     _check_seabed(dem, points, settings)

@@ -65,10 +65,7 @@ def _figures(route: Plan) -> Iterator[tuple[str, str]]:
     if (survey := route.coverage) is not None:
         percent = np.floor(1000 * survey.share + 0.01) / 10  # never 100 for nearly all
         yield "Lines", f"{survey.lines}, {survey.spacing:g} m apart, heading {survey.heading:.1f} degrees"
-        yield (
-            "Covered",
-            f"{percent:.1f}% of the area's {survey.area / 1e6:,.4g} km2",
-        )
+        yield "Covered", f"{percent:.1f}% of the area's {survey.area / 1e6:,.4g} km2"
     yield "Region", _region(route)
     if route.timeline.start is not None:
         yield "Departure", route.timeline.label(route.departure)
@@ -79,10 +76,7 @@ def _figures(route: Plan) -> Iterator[tuple[str, str]]:
         yield "Least clearance", f"{route.least_clearance:.1f} m (limit {settings.clearance:g} m)"
     yield "Steepest pitch", f"{route.steepest_pitch:.1f} degrees (limit {settings.max_pitch:g})"
     yield "Depth", f"{track.depth.min():.1f} to {track.depth.max():.1f} m"
-    yield (
-        "Ground speed",
-        f"{track.ground_speed.min():.2f} to {track.ground_speed.max():.2f} m/s",
-    )
+    yield "Ground speed", f"{track.ground_speed.min():.2f} to {track.ground_speed.max():.2f} m/s"
     yield "Vertical datum", route.datum or "not stated in the bathymetry; no offset for the tide was given"
 
 

@@ -520,7 +520,7 @@ class Ocean(Drawing):
         *,
         dpi: float | None = None,
         frames: int | None = None,
-        fps: float = 24.0,
+        fps: float = MovieSettings.fps,
     ) -> None:
         """Write a picture, a movie from the present time on, or a model of the active subplot.
 
@@ -532,7 +532,7 @@ class Ocean(Drawing):
             Pixels to an inch in print. By default a PDF has 150.
         frames : int, optional
             Of a movie. By default a tour takes its own time, a dive 20 s, and other movies 8 to 30 s.
-        fps : float, default 24
+        fps : float, optional
             Frames a second.
 
         Examples

@@ -19,7 +19,7 @@ from vtk_ocean.route.fastest.trajectory import Trajectory
 from vtk_ocean.route.fastest.waters import Waters
 from vtk_ocean.route.legs import SAME_PLACE, Legs, Way
 from vtk_ocean.route.plane import RoutePlane
-from vtk_ocean.route.planner import checked_legs, clock, plan
+from vtk_ocean.route.planner import checked_legs, clock, dem_and_frame, plan
 from vtk_ocean.route.route import Route
 from vtk_ocean.route.timing import CRAWL, currents_near
 from vtk_ocean.route.waypoints import Waypoint
@@ -107,7 +107,7 @@ def _waters(
     direct: Route | None,
     detail: float,
 ) -> Waters:
-    dem, frame = (None, seabed) if isinstance(seabed, Frame) else (seabed, seabed.frame)
+    dem, frame = dem_and_frame(seabed)
     lon, lat = np.array([(point.lon, point.lat) for point in ends]).T
     plane = RoutePlane(frame, lon, lat)
     with suppress(RouteError):  # in still water, which shows how far round the land the search must look

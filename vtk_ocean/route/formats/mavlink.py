@@ -49,7 +49,8 @@ def records_of(items: Iterable[Item]) -> list[Record]:
     for item in items:
         if item.command == NAV_WAYPOINT:
             points.append((item.where, {**_place(item, points[-1][1] if points else {}), "speed": speed}))
-            waits += [item.where] * (item.params[0] > 0)
+            if item.params[0] > 0:
+                waits.append(item.where)
         elif item.command == DO_CHANGE_SPEED and item.params[0] in (0, 1):  # 2 and 3 are rates of climb
             speed = item.params[1] if item.params[1] > 0 else None if item.params[1] == -2 else speed
             if points:
@@ -83,9 +84,8 @@ def items_of(waypoints: list[dict[str, Any]]) -> Iterator[Item]:
             frame, height = TERRAIN_ALT, max(point["altitude"], LEAST_HEIGHT)
         else:
             frame, height = RELATIVE_ALT, -max(point["depth"], LEAST_HEIGHT)
-        yield Item(
-            NAV_WAYPOINT, frame, (0, 0, 0, 0, point["lat"] or 1e-7 * (not point["lon"]), point["lon"], height)
-        )
+        lat = point["lat"] if point["lat"] or point["lon"] else 1e-7  # 0, 0 would mean "where the vehicle is"
+        yield Item(NAV_WAYPOINT, frame, (0, 0, 0, 0, lat, point["lon"], height))
         if point["speed"] != speed and point is not waypoints[-1]:
             speed = point["speed"]
             yield Item(DO_CHANGE_SPEED, MISSION, (1, speed or -2, -1, 0, 0, 0, 0))
@@ -117,4 +117,4 @@ def _place(item: Item, before: dict[str, float | None]) -> dict[str, float | Non
 
 
 def _listed(places: list[str]) -> str:
-    return ", ".join(places[:8]) + f" and {len(places) - 8} more" * (len(places) > 8)
+    return ", ".join(places[:8]) + (f" and {len(places) - 8} more" if len(places) > 8 else "")

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,9 +88,9 @@ class RouteHandles(OverlayLayer):
             self.polygon([start - aside, start + aside, end + aside, end - aside], colour)
 
     def _say(self, texts: Sequence[tuple[str, Sequence[float]]]) -> None:
-        wrap = partial(
-            textwrap.wrap, width=90, break_long_words=False, break_on_hyphens=False
-        )  # paths stay whole
+        wrap = textwrap.TextWrapper(
+            90, break_long_words=False, break_on_hyphens=False
+        ).wrap  # paths stay whole
         if lines := [(line, colour) for text, colour in texts for line in wrap(text)]:
             width = max(self.text_width(line) for line, _ in lines) + 2 * PADDING
             self.panel((self.width - width) / 2, _STATUS_BOTTOM, width, _LINE * len(lines) + PADDING)

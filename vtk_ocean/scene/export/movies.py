@@ -35,9 +35,7 @@ def frame_times(ocean: Drawing, movie: MovieSettings) -> tuple[Floats, float]:
         )
         end = start + seconds * speedup
         if end < ocean.timeline.steps[-1]:
-            warn(
-                f"The movie ends at {label(end)}, so that the arrows can be followed. For more, give `until`."
-            )
+            warn(f"The movie ends at {label(end)}, so that the eye can follow it. For more, give `until`.")
     elif end <= start:
         raise SettingError(f"The dive ends at {label(end)}, so a movie cannot start at {label(start)}.")
     length = tour_seconds or np.clip((end - start) / speedup, SHORTEST, LONGEST)
