@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pyvista as pv
 
 from vtk_ocean.convert.datasets import fill_image
+from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.errors import SettingError
 from vtk_ocean.layers import LAYERS, Inputs
 from vtk_ocean.model.dem import DemSource
@@ -28,7 +29,8 @@ def assemble(
     tracks, waypoints = opened.logs and opened.logs.tracks, scene_settings.layers.route.file
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
-    full_seabed = part_to_show(opened, scene_settings)
+    field = water["water"].source if "water" in water else water["wave_model"]
+    full_seabed = part_to_show(opened, scene_settings, field)
     dem = load_dem(full_seabed, scene_settings.reading) if full_seabed else None
     currents = Currents(opened.currents) if opened.currents else None
 
@@ -37,6 +39,8 @@ def assemble(
     ocean: Ocean = plotter.ocean
     ocean.scene.fields = opened.fields
     image = None if dem is None else fill_image(pv.ImageData(), dem)
+    if dem and full_seabed and full_seabed.is_resampled and dem.shape == full_seabed.shape:
+        mark_as_copy(image, full_seabed, scene_settings.reading)
     inputs = Inputs(image, picture.exaggeration, full_seabed, currents, tracks, **water)
     if dem is None and picture.exaggeration is not None:
         ocean.exaggeration = picture.exaggeration
