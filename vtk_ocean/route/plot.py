@@ -120,7 +120,8 @@ def _seabed(axes: Axes, x: Floats, y: Floats, heights: Floats) -> None:
         under=LAND, bad="0.85"
     )
     extent = x[0], x[-1], y[0], y[-1]
-    image = axes.imshow(-heights, cmap=colours, vmin=0, origin="lower", extent=extent)
+    shallowest = np.floor(0.99 * np.fmax(-np.fmax.reduce(heights, axis=None), 0))  # any less is land
+    image = axes.imshow(-heights, cmap=colours, vmin=shallowest, origin="lower", extent=extent)
     axes.contour(x, y, np.ma.masked_where(~(heights < 0), -heights), 8, colors="k", linewidths=0.3, alpha=0.4)
     bar = axes.figure.colorbar(image, ax=axes, label="Seabed depth (m)", shrink=0.7)
     bar.ax.invert_yaxis()
