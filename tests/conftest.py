@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import shutil
@@ -14,6 +15,7 @@ from tests.readers.writing import write
 from vtk_ocean.cli import main
 
 os.environ.setdefault("PYVISTA_OFF_SCREEN", "true")
+gc.set_threshold(50_000)  # as the command does: by default, collecting takes a twelfth of the time
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

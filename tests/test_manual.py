@@ -71,6 +71,7 @@ def test_a_pages_python_runs(page, checkout):
 )
 def test_a_pages_command_runs(words, checkout, command, monkeypatch):
     (checkout / "gebco.nc").symlink_to(ROOT / "data/more_bathymetry.nc")
+    monkeypatch.setattr("vtk_ocean.scene.export.stills._FINE_UP_TO", 0)  # one sample a pixel, not four
     served = []
     monkeypatch.setattr("vtk_ocean.scene.viewer.page.server.serve", lambda viewer, _: served.append(viewer))
     output = checkout / words[words.index("-o") + 1] if "-o" in words else None

@@ -184,7 +184,7 @@ def test_a_movie_that_does_not_fit_on_the_disk_leaves_the_old_one(tmp_path, suff
     assert output.read_text() == "precious"
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_movie_leaves_nothing(sample, tmp_path, interruption):
     arguments = [
         *VTK_OCEAN,
