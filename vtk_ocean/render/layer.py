@@ -32,6 +32,7 @@ class Stage(IntEnum):
     GEOMETRY = 30
     CLIPPING = 20
     PASSES = 10
+    ANTIALIASING = 1
 
 
 def mark_as_data(prop: vtkProp) -> None:

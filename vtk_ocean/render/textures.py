@@ -12,9 +12,9 @@ from vtk_ocean.support.arrays import Floats
 
 
 class ByteTexture:
-    """Bytes (rows, columns[, channels]), with mipmaps."""
+    """Bytes (rows, columns[, channels]), with mipmaps unless they are not wanted."""
 
-    def __init__(self, texels: NDArray[np.uint8], repeat: bool = False) -> None:
+    def __init__(self, texels: NDArray[np.uint8], repeat: bool = False, mipmaps: bool = True) -> None:
         rows, columns = texels.shape[:2]
         image = vtkImageData()
         image.SetDimensions(columns, rows, 1)
@@ -22,7 +22,7 @@ class ByteTexture:
         self._texture = texture = vtkOpenGLTexture()
         texture.SetInputData(image)
         texture.InterpolateOn()
-        texture.MipmapOn()
+        texture.SetMipmap(mipmaps)
         texture.SetMaximumAnisotropicFiltering(1)  # more is very slow without a GPU
         texture.SetWrap(texture.Repeat if repeat else texture.ClampToEdge)
 
