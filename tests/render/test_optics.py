@@ -79,7 +79,7 @@ def test_nothing_under_water_is_in_the_reflection(studio):
     empty = studio.picture()
     ball = (0, 0, -10)
     studio.actor(sphere(4, ball))
-    changed = np.abs(studio.picture().astype(int) - empty).max(axis=-1) > 2
+    changed = np.abs(studio.picture().astype(int) - empty).max(axis=-1) > 5  # a cloud may round otherwise
     # It is seen once, through the water. An unclipped mirror pass would show it again, 20 m higher.
     assert changed.any()
     assert np.hypot(*(np.argwhere(changed)[:, ::-1] - studio.pixel_of(ball)).T).max() < 10

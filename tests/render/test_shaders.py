@@ -18,6 +18,7 @@ PROGRAMS = [
     ("sea_vertex", "sea_plain"),
     ("screen_vertex", "sky"),
     ("screen_vertex", "fog"),
+    ("whole_screen_vertex", "contrast"),
 ]
 
 

@@ -1,4 +1,11 @@
-"""The one tileable texture behind ripples, gusts, clouds and caustics, and how it is laid."""
+"""The tileable noise behind ripples, gusts, clouds and caustics, and how it is laid.
+
+Without a GPU, a mipmap's two levels take thrice as long to sample as a plain texture. So the levels are
+stacked in a plain one, and each texel holds its own level and the next. `noise.glsl` blends them.
+
+    rows   0 ...  [n=32] [ n = 64 ] [    n = 128    ] [            n = 256             ] ... 1024
+    The level of side n has its tile in rows 2n to 3n, and repeats all round that.
+"""
 
 from functools import cache
 from typing import Any
@@ -8,10 +15,12 @@ from numpy.typing import NDArray
 
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.waves import Waves
-from vtk_ocean.render.textures import as_bytes
+from vtk_ocean.render.textures import ByteTexture, as_bytes
 from vtk_ocean.support.arrays import Floats
 
-_SIDE = 256
+CAUSTIC_DEPTH = 45.0  # m, as in underwater.glsl
+_SIDE, _LEVELS = 256, 7  # as in noise.glsl
+_FROM_NEIGHBOUR = 0.15  # with this share, a doubled level keeps the contrast that it has when it is sampled
 _LARGEST_TILE = 7.0  # wavelengths
 _TILE_RATIO = 3.7  # from one octave of ripples to the next
 _TILE_FOR_HEIGHT = 4.6  # the largest octave drawn is about this many heights of the eye
@@ -19,12 +28,15 @@ _GUST_TILE = 110.0  # wavelengths
 _CAUSTIC_TILE = 250.0  # m, exaggerated like the depths that they lie in
 
 
-@cache
-def noise_texels() -> NDArray[np.uint8]:
-    """Red and green are a ripple's slope, and alpha is clouds.
+def noise_textures() -> dict[str, ByteTexture]:
+    """What `noise.glsl` reads."""
+    ripples, clouds = (ByteTexture(texels, repeat=True, mipmaps=False) for texels in _noise_texels())
+    return {"rippleMap": ripples, "cloudMap": clouds}
 
-    Blue is half the slope's square, so that a mipmap still knows how rough the water was that it blurred.
-    """
+
+@cache
+def _noise_texels() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """A ripple's slopes along x and y; and clouds, with the first of those slopes."""
     random = np.random.default_rng(7)
     kx, ky = np.meshgrid(*2 * [np.fft.fftfreq(_SIDE, 1 / _SIDE)])
     k = np.maximum(np.hypot(kx, ky), 0.1)
@@ -40,11 +52,28 @@ def noise_texels() -> NDArray[np.uint8]:
     slopes = np.dstack([field(1j * kx * ripples), field(1j * ky * ripples)])
     slopes = np.clip(slopes / (3.2 * slopes[..., 0].std()), -1, 1)
     clouds = field(spectrum(1.65, 2.5, 90))
-    return as_bytes(
-        np.dstack(
-            [(128 + 127 * slopes) / 255, np.sum(slopes**2, axis=-1) / 2, 0.5 + clouds / (6 * clouds.std())]
-        )
-    )
+    channels = np.dstack([0.5 + clouds / (6 * clouds.std()), (128 + 127 * slopes) / 255]).clip(0, 1)
+    return stacked_levels(channels[..., 1:]), stacked_levels(channels[..., :2])
+
+
+def stacked_levels(tile: Floats) -> NDArray[np.uint8]:
+    """The texture of a square tile with two channels, from 0 to 1."""
+    stack = np.zeros((4 * _SIDE, _SIDE, 4), np.uint8)
+    for level in range(_LEVELS):
+        side = len(tile)
+        halved = (tile[::2, ::2] + tile[::2, 1::2] + tile[1::2, ::2] + tile[1::2, 1::2]) / 4
+        following = _doubled(halved) if level < _LEVELS - 1 else np.ones_like(tile) * tile.mean(axis=(0, 1))
+        rows = np.arange(7 * side // 4, 7 * side // 2)
+        stack[rows] = np.tile(as_bytes(np.dstack([tile, following])), (1, _SIDE // side, 1))[rows % side]
+        tile = halved
+    return stack
+
+
+def _doubled(tile: Floats) -> Floats:
+    for axis in (0, 1):
+        tile = np.repeat(tile, 2, axis)
+        tile += _FROM_NEIGHBOUR * (np.roll(tile, 1, axis) + np.roll(tile, -1, axis) - 2 * tile)
+    return tile
 
 
 def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) -> dict[str, Any]:
@@ -64,14 +93,17 @@ def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) 
         at_eye = to_tile * complex(x, y) - tiles_a_second * time
         return to_tile.real, to_tile.imag, at_eye.real % 1, at_eye.imag % 1
 
-    octaves = [
-        tile(largest / _TILE_RATIO**n, 0.6 * np.sin(2.4 * n), 0.011 * 1.6**n) for n in first + np.arange(4)
-    ]
+    numbers = first + np.arange(4)
+    sizes, gust = largest / _TILE_RATIO**numbers, _GUST_TILE * waves.longest
+    octaves = map(tile, sizes, 0.6 * np.sin(2.4 * numbers), 0.011 * 1.6**numbers)
     caustic = min(_CAUSTIC_TILE * exaggeration, largest)
     return {
         **{f"rippleTiles[{number}]": octave for number, octave in enumerate(octaves)},
+        "rippleScales": 1 / sizes,
+        "rippleLevels": -np.log2(sizes),
         "rippleWeights": (np.sqrt(1 - blend), 1, 1, np.sqrt(blend)),
-        "gustTile": tile(_GUST_TILE * waves.longest, 0.4, 2e-4),
+        "gustTile": tile(gust, 0.4, 2e-4),
+        "gustLevel": -np.log2(gust),
         "causticTiles[0]": tile(caustic, 0.0, 0.012),
         "causticTiles[1]": tile(0.83 * caustic, 2.0, 0.012),
         "cloudDrift": 2e-4 * time % 1,

@@ -23,6 +23,7 @@ from vtk_ocean.algorithms.base import OceanAlgorithm
 from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
 from vtk_ocean.render.layer import Layer
+from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
 from vtk_ocean.render.textures import ByteTexture, FloatTexture
 
 GLSL = Path(__file__).with_name("glsl")
@@ -46,12 +47,14 @@ class ShadedActor:
 
     Before a frame, choose the files with `use`, and fill `uniforms` with numbers, vectors, 4 x 4 matrices and
     textures by their GLSL names, or with functions that give them at each draw. After it, call `finish`.
+    Say that it has `large_triangles` if each covers many pixels, so that work is best done at the vertices.
     """
 
-    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData) -> None:
+    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData, large_triangles: bool = False) -> None:
         self.uniforms: Mapping[str, Any] = {}
-        self._renderer = renderer
+        self._renderer, self._large_triangles = renderer, large_triangles
         self._program: tuple[str, ...] = ()
+        self._written: tuple[str, ...] = ()
         self._bound: list[vtkTextureObject] = []
         self._awaited = False
         self.mapper = vtkOpenGLPolyDataMapper()
@@ -73,20 +76,11 @@ class ShadedActor:
 
     def use(self, vertex: str, fragment: str, **switches: bool) -> None:
         """Switches are compiled in, because without a GPU both sides of an `if` are paid for."""
-        defines = "".join(f"#define {name} {int(on)}\n" for name, on in switches.items())
-        if (vertex, fragment, defines) == self._program:
-            return
-        self._program = vertex, fragment, defines
-        shaders = self.actor.GetShaderProperty()
-        for add, tag, code in (
-            (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + glsl(vertex)),
-            (shaders.AddVertexShaderReplacement, "Picking::Impl", "placeVertex();"),
-            (shaders.AddFragmentShaderReplacement, "Output::Dec", defines + glsl(fragment)),
-            (shaders.AddFragmentShaderReplacement, "Light::Impl", "gl_FragData[0] = vec4(shade(), opacity);"),
-        ):
-            add(f"//VTK::{tag}", True, f"//VTK::{tag}\n{code}\n", False)
-        # VTK's own write of the depth would overwrite ours, or stop hidden pixels from being skipped.
-        shaders.AddFragmentShaderReplacement("//VTK::Depth::Impl", True, "", False)
+        self._program = (
+            vertex,
+            fragment,
+            "".join(f"#define {name} {int(on)}\n" for name, on in switches.items()),
+        )
 
     def finish(self) -> None:
         """Free the texture units, and raise if the actor was due to be drawn but had no program."""
@@ -106,6 +100,24 @@ class ShadedActor:
 
     def _await_program(self, *_: object) -> None:
         self._awaited = self.mapper.GetInput().GetNumberOfCells() > 0
+        if self._program != self._written:
+            self._written = self._program
+            self._write(*self._program)
+
+    def _write(self, vertex: str, fragment: str, defines: str) -> None:
+        hands_on = self._large_triangles and is_llvmpipe(self._renderer.GetRenderWindow())
+        arrange = with_flat_varyings if hands_on else Stages
+        stages, shaders = arrange(glsl(vertex), glsl(fragment)), self.actor.GetShaderProperty()
+        placing, shading = "placeVertex();", "gl_FragData[0] = vec4(shade(), opacity);"
+        for add, tag, code in (
+            (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + stages.vertex),
+            (shaders.AddVertexShaderReplacement, "Picking::Impl", stages.in_vertex_main + placing),
+            (shaders.AddFragmentShaderReplacement, "Output::Dec", defines + stages.fragment),
+            (shaders.AddFragmentShaderReplacement, "Light::Impl", stages.in_fragment_main + shading),
+        ):
+            add(f"//VTK::{tag}", True, f"//VTK::{tag}\n{code}\n", False)
+        # VTK's own write of the depth would overwrite ours, or stop hidden pixels from being skipped.
+        shaders.AddFragmentShaderReplacement("//VTK::Depth::Impl", True, "", False)
 
     def _send(self, program: vtkShaderProgram) -> None:
         self._awaited = False
@@ -135,8 +147,8 @@ class ShadedLayer(Layer):
         self._shaded: list[ShadedActor] = []
         self._observers.append(renderer.AddObserver("EndEvent", self._end_frame))
 
-    def add_shaded(self, mesh: vtkPolyData) -> ShadedActor:
-        self._shaded.append(ShadedActor(self.renderer, mesh))
+    def add_shaded(self, mesh: vtkPolyData, large_triangles: bool = False) -> ShadedActor:
+        self._shaded.append(ShadedActor(self.renderer, mesh, large_triangles))
         self.add(self._shaded[-1].actor)
         return self._shaded[-1]
 

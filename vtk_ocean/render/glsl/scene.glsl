@@ -2,12 +2,12 @@
 // Points are measured from the eye.
 
 #include "optics.glsl"
+#include "noise.glsl"
 
-uniform sampler2D noise;
 uniform sampler2D refraction;
 uniform sampler2D refractionDepth;
-uniform mat4 toClip;
-uniform mat4 fromRefraction;
+uniform vec4 refractionRange;
+uniform vec4 turnToScreen;  // the columns of a 2 x 2 matrix
 uniform vec4 toMainDepth;
 uniform vec2 depthSlack;
 uniform float mirrorFill;
@@ -22,11 +22,6 @@ const float FARTHEST_DEPTH = 0.9999997;  // just in front of the sky
 const float NOWHERE = 1e12;
 const vec3 MAP_PAPER = vec3(0.80, 0.83, 0.86);
 
-// A place's coordinates in the noise, for a tile of noise.py.
-vec2 inTile(vec2 place, vec4 tile) {
-  return mat2(tile.x, tile.y, -tile.y, tile.x) * place + tile.zw;
-}
-
 vec3 directionTo(vec3 point) {
 #if PARALLEL
   return forward;
@@ -37,7 +32,7 @@ vec3 directionTo(vec3 point) {
 
 // The step on the screen for a turn of the line of sight, in radians along x and y.
 vec2 screenStep(vec2 turn) {
-  return 0.5 * (toClip * vec4(turn, 0.0, 0.0)).xy;
+  return mat2(turnToScreen) * turn;
 }
 
 // The mirrored camera has left and right swapped.
@@ -45,9 +40,14 @@ vec2 inMirror(vec2 screenPlace) {
   return 0.5 + (screenPlace - 0.5) * vec2(-mirrorFill, mirrorFill);
 }
 
-vec3 unproject(mat4 fromPass, vec2 screenPlace, float depth) {
-  vec4 point = fromPass * vec4(vec3(screenPlace, depth) * 2.0 - 1.0, 1.0);
-  return point.xyz / point.w;
+// How far a ray goes from the eye's plane to what a pass drew. `range` comes from passes.py.
+float pathTo(vec4 range, vec2 screenPlace, float depth, vec3 direction) {
+  float ahead = dot(range, vec4(vec3(screenPlace, depth) * 2.0 - 1.0, 1.0));
+#if PARALLEL
+  return depth < 1.0 ? ahead : NOWHERE;
+#else
+  return depth < 1.0 ? 1.0 / (ahead * dot(direction, forward)) : NOWHERE;
+#endif
 }
 
 // The main pass's depth just in front of what the refraction pass drew, which hides that and nothing else.
@@ -66,9 +66,9 @@ vec3 dithered(vec3 colour) {
 
 vec3 cloudySky(vec3 direction, vec3 toSun) {
   vec2 place = 0.075 * direction.xy / (max(direction.z, 0.0) + 0.07) + vec2(0.31 + cloudDrift, 0.62);
-  float broad = textureLod(noise, place, 0.0).a;
-  float density = 0.8 * broad + 0.2 * textureLod(noise, place * 4.0, 0.0).a;
-  float facingSun = broad - textureLod(noise, place + 0.008 * sun.xy, 1.0).a;
+  float broad = sharpClouds(place);
+  float density = 0.8 * broad + 0.2 * sharpClouds(place * 4.0);
+  float facingSun = broad - softClouds(place + 0.008 * sun.xy);
   float lit = clamp(0.72 + 4.0 * facingSun - 2.0 * (density - 0.56), 0.0, 1.0);
   vec3 cloud = mix(vec3(0.46, 0.54, 0.68), 0.62 + 0.5 * horizonColour(direction, sun), lit);
   float cover = 0.9 * smoothstep(0.53, 0.72, density) * smoothstep(0.004, 0.07, direction.z);

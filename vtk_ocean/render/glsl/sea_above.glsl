@@ -108,29 +108,29 @@ vec3 withShore(vec3 colour, vec3 under, float pixelsOut, vec2 slope) {
 }
 
 // `thickness` runs from 0, where it lies flat, to 1, where it billows.
-vec3 mistColour(vec3 haze, vec4 weather, float thickness) {
-  float billow = (0.5 * (weather.a - 0.5) + 0.6 * (weather.r - 0.5)) * thickness;
+vec3 mistColour(vec3 haze, vec2 weather, float thickness) {
+  float billow = (0.5 * (weather.x - 0.5) + 0.6 * (weather.y - 0.5)) * thickness;
   return mix(haze, MIST, 0.3) * (1.0 + billow * vec3(1.25, 1.0, 0.75));  // its shadows are blue
 }
 
 // Behind land that the DEM cuts off there is no sea: a flat tint of land sinks into mist.
-vec3 withMist(vec3 colour, vec3 haze, vec2 place, float heightOfEdge, vec4 weather) {
+vec3 withMist(vec3 colour, vec3 haze, vec2 place, float heightOfEdge, vec2 weather) {
   vec3 edge = nearestEdge(place);
   float beyond = edge.z;
   float byLand = step(0.0, heightOfEdge) * (1.0 - smoothstep(0.02, 0.05, beyond));
-  float drifted = smoothstep(0.2, 0.7, edge.x * (0.7 + 0.6 * weather.a));
+  float drifted = smoothstep(0.2, 0.7, edge.x * (0.7 + 0.6 * weather.x));
   float cover = max(drifted * smoothstep(0.0, 0.03, beyond), byLand);
   vec3 mist = mistColour(haze, weather, min(2.5 * beyond, 1.0));
-  float thin = max(1.0 - beyond * (0.9 + 1.6 * weather.a), 0.0);
+  float thin = max(1.0 - beyond * (0.9 + 1.6 * weather.x), 0.0);
   return mix(colour, mix(mist, decode(lowLand), 0.8 * thin * thin * max(edge.y, byLand)), cover);
 }
 
 // How much mist hides a place, by a mask of the sea. Its edge is soft, so that nobody takes it for a coast.
-float masked(vec2 place, vec4 weather) {
+float masked(vec2 place, vec2 weather) {
   float onGrid = textureLod(slopeMap, place * mapScale.xy + mapScale.zw, 2.0).a;
   onGrid *= 1.0 - smoothstep(-0.04, 0.0, beyondRim(place));
   float dry = mix(nearestEdge(place).x, 0.5 + 0.5 * heightAt(place), onGrid);
-  return smoothstep(0.3, 0.9, dry * (0.7 + 0.6 * weather.a));
+  return smoothstep(0.3, 0.9, dry * (0.7 + 0.6 * weather.x));
 }
 
 vec3 shade() {
@@ -142,8 +142,8 @@ vec3 shade() {
   float depth = textureLod(refractionDepth, screenPlace, 0.0).r;
   gl_FragDepth = coveringDepth(screenPlace, depth);
 #endif
-  vec3 behind = depth < 1.0 ? unproject(fromRefraction, screenPlace, depth) : NOWHERE * sight;
-  float path = dot(behind - surface, sight);
+  float path = pathTo(refractionRange, screenPlace, depth, sight) - dot(surface, sight);
+  vec3 behind = surface + path * sight;
   float range = length(surface.xy) / horizon;
   bool dry = path < 0.0 || range > 1.0;
 

@@ -6,6 +6,7 @@ covers in the depth buffer, and not its own. So props that are kept out of the p
 in their exact colours, while the seabed still hides them.
 """
 
+from functools import cache
 from statistics import NormalDist
 from typing import Any
 
@@ -20,14 +21,14 @@ from vtk_ocean.model.waves import Waves
 from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.layer import Stage, is_data
 from vtk_ocean.render.lighting import LIGHTING, Lighting, towards
-from vtk_ocean.render.noise import noise_texels, ripple_uniforms
+from vtk_ocean.render.noise import CAUSTIC_DEPTH, noise_textures, ripple_uniforms
 from vtk_ocean.render.overlays.figure import figure_of
-from vtk_ocean.render.sea.meshes import FINE_CELL, flat_disc, screen_triangle, wavy_disc
+from vtk_ocean.render.sea.in_view import WHOLE_SCREEN, horizon_line, sees_snells_window, slopes_of
+from vtk_ocean.render.sea.meshes import flat_disc, screen_triangle, sectors_for, wavy_disc
 from vtk_ocean.render.sea.passes import ReflectionPass, RefractionPass, camera_uniforms
 from vtk_ocean.render.seabed.dem_textures import DemInput, DemTextures
 from vtk_ocean.render.seabed.palette import Palette
 from vtk_ocean.render.shader import ShadedActor, ShadedLayer
-from vtk_ocean.render.textures import ByteTexture
 from vtk_ocean.support.arrays import Floats
 
 _SUN_FROM_LANDWARD = np.radians(26)  # clockwise: the glint falls in the overview, but beside its middle
@@ -44,10 +45,11 @@ class SeaLayer(ShadedLayer):
         self._input = DemInput(renderer, surface)
         self._plain_colours = Palette().uniforms()  # for a scene with no data
         self._mask: DemTextures | None = None
-        self._noise = ByteTexture(noise_texels(), repeat=True)
+        self._noise = noise_textures()
         self._refraction, self._reflection = RefractionPass(renderer), ReflectionPass(renderer)
-        self._flat_disc, self._wavy_disc = flat_disc(), wavy_disc()
-        self._water, self._backdrop = self.add_shaded(self._flat_disc), self.add_shaded(screen_triangle())
+        self._flat_disc, self._wavy_disc = flat_disc(), cache(wavy_disc)
+        self._water = self.add_shaded(self._flat_disc, large_triangles=True)
+        self._backdrop = self.add_shaded(screen_triangle(), large_triangles=True)
         self._covered: list[vtkProp] = []  # hidden for this frame: they show through the passes alone
         for actor in self.props:
             actor.UseBoundsOff()
@@ -152,21 +154,44 @@ class SeaLayer(ShadedLayer):
         self._water.actor.SetVisibility(not (parallel and view.basis[2, 2] > -_LEAST_TILT))
         if lighting.submerged or (self._water.actor.GetVisibility() and not self.state.draft):
             uniforms |= self._draw_passes(scenery, lighting)
+        uniforms["upperEdge"] = horizon_line(uniforms["fromClip"]) if lighting.submerged else WHOLE_SCREEN
         self._water.uniforms = self._backdrop.uniforms = uniforms
-
-        textures = self._input.textures
-        switches = {"PARALLEL": parallel, "DRAFT": self.state.draft}
-        switches |= {"HAS_DEM": textures is not None, "HOLES": textures is not None and textures.has_holes}
-        switches["HAS_MASK"] = self._mask is not None
-        switches["WHITECAPS"] = self._waves.whitecaps > 0
-        water, backdrop = ("sea_below", "fog") if lighting.submerged else ("sea_above", "sky")
-        self._water.use("sea_vertex", water, **switches)
-        self._backdrop.use("screen_vertex", backdrop, **switches)
+        (self._use_water_shaders if lighting.submerged else self._use_air_shaders)(view, uniforms)
         self._order_props(lighting.submerged)
         if lighting.submerged:  # the fog repaints every pixel, so what the pass drew need not be drawn again
             self._covered = [prop for prop in scenery if _is_opaque_actor(prop)]
         for prop in self._covered:
             prop.VisibilityOff()
+
+    def _use_air_shaders(self, view: View, uniforms: dict[str, Any]) -> None:
+        textures, parallel = self._input.textures, view.parallel_scale is not None
+        self._backdrop.use("screen_vertex", "sky", PARALLEL=parallel)
+        self._water.use(
+            "sea_vertex",
+            "sea_above",
+            PARALLEL=parallel,
+            DRAFT=self.state.draft,
+            HAS_DEM=textures is not None,
+            HOLES=textures is not None and textures.has_holes,
+            HAS_MASK=self._mask is not None,
+            WHITECAPS=self._waves.whitecaps > 0,
+            FINEST_RIPPLES=uniforms["rippleWeights"][3] > 0,
+        )
+
+    def _use_water_shaders(self, view: View, uniforms: dict[str, Any]) -> None:
+        draft, is_shallow = self.state.draft, -view.eye[2] < CAUSTIC_DEPTH * uniforms["exaggeration"]
+        self._backdrop.use(
+            "screen_vertex", "fog", PARALLEL=False, DRAFT=draft, CAUSTICS=is_shallow and not draft
+        )
+        self._water.use(
+            "sea_vertex",
+            "sea_below",
+            PARALLEL=False,
+            DRAFT=draft,
+            CAUSTICS=not draft,
+            FINEST_RIPPLES=True,
+            SNELLS_WINDOW=sees_snells_window(uniforms["fromClip"], self._waves, uniforms["ripples"]),
+        )
 
     def _is_scenery(self, prop: vtkProp) -> bool:
         is_geometry = isinstance(prop, vtkProp3D) and not isinstance(prop, vtkVolume)
@@ -184,7 +209,12 @@ class SeaLayer(ShadedLayer):
             self._covered = [prop for prop in scenery if _is_sunk_and_translucent(prop)]
         refracted = [prop for prop in scenery if prop.HasOpaqueGeometry() or prop in self._covered]
         uniforms = self._refraction.draw(refracted, reach)
-        uniforms |= self._reflection.draw([] if self.state.draft else scenery, level, lighting.submerged)
+        blur = (
+            1 + min(self.surface.settings.ripples, 1) * lighting.submerged
+        )  # there it sways far, and is dim
+        uniforms |= self._reflection.draw(
+            [] if self.state.draft else scenery, level, lighting.submerged, blur
+        )
         lighting.painted_over = True
         return uniforms
 
@@ -192,7 +222,7 @@ class SeaLayer(ShadedLayer):
         dem, textures = self._input.dem, self._input.textures or self._mask
         return {
             **(textures.uniforms if textures else self._plain_colours),
-            "noise": self._noise,
+            **self._noise,
             "eye": np.subtract(view.eye, (*textures.centre, 0) if textures else 0),
             "forward": view.basis[2],
             "exaggeration": dem.frame.exaggeration if dem else 1.0,
@@ -209,6 +239,7 @@ class SeaLayer(ShadedLayer):
             "waveExaggeration": waves.exaggeration,
             "whitecaps": (waves.whitecaps, NormalDist().inv_cdf(1 - max(waves.whitecaps, 1e-9))),
             "ripples": self.surface.settings.ripples,
+            "causticStrength": min(self.surface.settings.ripples, 1),
             **ripple_uniforms(waves, view, self.state.playback_time, dem.frame.exaggeration if dem else 1.0),
             **self._lay_disc(view, waves),
         }
@@ -221,11 +252,13 @@ class SeaLayer(ShadedLayer):
         # A surface through the very eye would be drawn edge on, so it gives way by a hair.
         gap = view.eye[2] - self._level_at_eye
         level = gap - np.copysign(max(abs(gap), _LEAST_GAP * waves.longest), gap) - view.eye[2]
-        self._water.mapper.SetInputData(self._wavy_disc if wavy else self._flat_disc)
+        steepness = waves.exaggeration * float(slopes_of(waves).max())
+        sectors = sectors_for(steepness, np.inf if parallel else view.focal_length) if wavy else 0
+        self._water.mapper.SetInputData(self._wavy_disc(sectors) if wavy else self._flat_disc)
         return {
             "discCentre": (*centre, level),
             "discScale": waves.longest if wavy else view.parallel_scale or max(height, 1e-3 * waves.longest),
-            "discCell": FINE_CELL if wavy else 0.0,
+            "discCell": 2 * np.pi / sectors if wavy else 0.0,
         }
 
     def _order_props(self, submerged: bool) -> None:

@@ -6,14 +6,24 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtk_ocean.convert.datasets import cells_of, points_of
 from vtk_ocean.support.arrays import Floats, Ints
 
-_FINE_SECTORS = 160
-FINE_CELL = 2 * np.pi / _FINE_SECTORS  # a cell's side, as a share of its distance from the centre
+_SECTORS = (20, 40, 80, 160)
+_RADIANS_CARRIED = 1.6  # of a wave in one cell: about here `sea_vertex.glsl` lets it die out
+_LOST_PIXELS = 0.75
+_LEAST_STEP = 0.02  # wavelengths between two rings
 
 
-def wavy_disc() -> vtkPolyData:
+def sectors_for(steepness: float, focal_length: float) -> int:
+    """The fewest for which a wave is carried until it is lower than a pixel. `steepness` is its slope."""
+    needed = 2 * np.pi * steepness * focal_length / (_RADIANS_CARRIED * _LOST_PIXELS)
+    return next((sectors for sectors in _SECTORS if sectors >= needed), _SECTORS[-1])
+
+
+def wavy_disc(sectors: int) -> vtkPolyData:
     """In wavelengths. Its cells grow with distance, as the picture's pixels do, until they span a wave."""
-    fine = np.exp(np.arange(np.log(0.25), np.log(10), FINE_CELL))
-    return _disc(np.r_[0.001, np.arange(0.01, 0.25, 0.02), fine, np.geomspace(12, 1e6, 12)], _FINE_SECTORS)
+    cell = 2 * np.pi / sectors  # its side, as a share of its distance from the centre
+    first, last = min(_LEAST_STEP / cell, 0.25), sectors / 16
+    inner, growing = np.arange(0.01, first, _LEAST_STEP), np.exp(np.arange(np.log(first), np.log(last), cell))
+    return _disc(np.r_[0.001, inner, growing, np.geomspace(1.2 * last, 1e6, 12)], sectors)
 
 
 def flat_disc() -> vtkPolyData:

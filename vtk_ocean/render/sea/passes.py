@@ -104,7 +104,7 @@ class RefractionPass(Pass):
         return {
             "refraction": self.colour,
             "refractionDepth": self.depth,
-            "fromRefraction": np.linalg.inv(projection @ _turn(view)),
+            "refractionRange": _range_row(projection, camera),
             "toMainDepth": (main @ np.linalg.inv(projection))[2],
             "depthSlack": self._slack(),
         }
@@ -119,7 +119,8 @@ class RefractionPass(Pass):
 class ReflectionPass(Pass):
     """The picture from the main camera's mirror image, clipped to the eye's side of the water."""
 
-    def draw(self, props: Sequence[vtkProp], level: float, submerged: bool) -> dict[str, Any]:
+    def draw(self, props: Sequence[vtkProp], level: float, submerged: bool, blur: float) -> dict[str, Any]:
+        """`blur` is how many times coarser than usual the picture may be."""
         camera, side = self.main.GetActiveCamera(), -1 if submerged else 1
         if not camera.GetParallelProjection():  # a mirror through the eye has no picture
             gap = side * (camera.GetPosition()[2] - level)
@@ -133,19 +134,21 @@ class ReflectionPass(Pass):
         main[0, 2:] *= -1  # a mirrored camera swaps left and right, and so must an off-axis window
         main[:2] *= _MIRROR_FILL
         props, projection = clipped(props, main, view, (0, 0, side, -side * level))
-        width, height = (int(np.ceil(pixels * _MIRROR_SIZE)) for pixels in _pixels_drawn(self.main))
+        width, height = (int(np.ceil(pixels * _MIRROR_SIZE / blur)) for pixels in _pixels_drawn(self.main))
         self.render(props, projection, (width, height))
         return {
             "mirrorFill": _MIRROR_FILL,
             "reflection": self.colour,
+            "reflectionSize": (width, height),
             "reflectionDepth": self.depth,
-            "fromReflection": np.linalg.inv(projection @ _turn(view)),
+            "reflectionRange": _range_row(projection, camera),
         }
 
 
 def camera_uniforms(renderer: vtkRenderer) -> dict[str, Any]:
     to_clip = _projection_matrix(renderer) @ _turn(_view_matrix(renderer.GetActiveCamera()))
-    return {"toClip": to_clip, "fromClip": np.linalg.inv(to_clip)}
+    turn_to_screen = 0.5 * to_clip[:2, :2].T.ravel()
+    return {"toClip": to_clip, "fromClip": np.linalg.inv(to_clip), "turnToScreen": turn_to_screen}
 
 
 def clipped(
@@ -163,6 +166,12 @@ def clipped(
     oblique = projection.copy()
     oblique[2] = 2 * in_clip_space @ projection / at_farthest_corner - projection[3]
     return props, oblique
+
+
+def _range_row(projection: Floats, camera: vtkCamera) -> Floats:
+    """From clip coordinates to the distance ahead of the eye; in perspective, to its reciprocal."""
+    inverse = np.linalg.inv(projection)
+    return -inverse[2] if camera.GetParallelProjection() else inverse[3]
 
 
 def _view_matrix(camera: vtkCamera) -> Floats:
