@@ -2,8 +2,8 @@
 
 #include "ground.glsl"
 #include "drape.glsl"
+#include "noise.glsl"
 
-uniform sampler2D noise;
 uniform float visibility;
 uniform float isobathInterval;
 uniform vec4 isobathDepths[4];
@@ -95,13 +95,16 @@ vec3 lamplight(vec3 normal) {
 }
 
 // A colour and never a slope: it gives a diver something to judge speed and distance by.
-// It is laid on from three sides, so that cliffs do not stretch it.
+// It is laid on from above and from the nearer side, so that cliffs do not stretch it.
 float mottling(vec3 normal) {
   vec3 place = ground * (MOTTLE_TILES / visibility);
   vec3 facing = normal * normal * vec3(0.3, 0.3, 1.0);
-  vec3 fine = vec3(texture(noise, place.yz).a, texture(noise, place.xz).a, texture(noise, place.xy).a);
-  float broad = texture(noise, 0.11 * (place.xy + 0.3 * place.z)).a;
-  return 0.6 + 0.3 * broad + 0.5 * dot(fine, facing) / dot(facing, vec3(1.0));
+  float level = levelAt(place), sides = facing.x + facing.y;
+  float top = filtered(cloudMap, place.xy, level).x;
+  float side = filtered(cloudMap, facing.x > facing.y ? place.yz : place.xz, level).x;
+  side = mix(0.5, side, min(5.0 * abs(facing.x - facing.y) / (sides + 1e-9), 1.0));  // or the change would show
+  float broad = filtered(cloudMap, 0.11 * (place.xy + 0.3 * place.z), level + log2(0.11)).x;
+  return 0.6 + 0.3 * broad + 0.5 * mix(top, side, sides / (sides + facing.z));
 }
 
 vec3 shade() {

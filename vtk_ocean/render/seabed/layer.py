@@ -18,7 +18,7 @@ from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.framing import overview
 from vtk_ocean.render.layer import Stage
 from vtk_ocean.render.lighting import LIGHTING, towards
-from vtk_ocean.render.noise import noise_texels
+from vtk_ocean.render.noise import noise_textures
 from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.render.seabed.dem_textures import DemInput
 from vtk_ocean.render.seabed.drape import Drape, drape_over
@@ -52,7 +52,7 @@ class SeabedLayer(ShadedLayer):
         self.wireframe = False  # draw the triangles' edges too
         self.own_palette: Palette | None = None  # the host's, in place of what the settings give
         self.input = DemInput(renderer, terrain)
-        self._noise = ByteTexture(noise_texels(), repeat=True)
+        self._noise = noise_textures()
         self._mesh, self._stamp = vtkPolyData(), 0
         self._ground, self._edges = self.add_shaded(self._mesh), self.add_shaded(self._mesh)
         self._skirt = self.add_shaded(vtkPolyData())
@@ -168,7 +168,7 @@ class SeabedLayer(ShadedLayer):
         self._ground.uniforms = self._skirt.uniforms = {
             **textures.uniforms,
             **(lighting.uniforms() if lighting else {}),
-            "noise": self._noise,
+            **self._noise,
             "eye": np.subtract(view.eye, (*textures.centre, 0)),
             "exaggeration": dem.frame.exaggeration,
             "light": light,
