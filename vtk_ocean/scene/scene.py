@@ -23,6 +23,7 @@ from vtk_ocean.model.exaggeration import round_factor
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.playback import Playback
 from vtk_ocean.readers.fields.scalars.library import FieldLibrary
+from vtk_ocean.render.antialiasing import Antialiasing
 from vtk_ocean.render.flight import FlightLayer
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.regional import part_in_view
@@ -42,6 +43,7 @@ class Scene:
         self.renderer = renderer
         self.layers: dict[str, Any] = {}  # by their names in the table of layers
         self.clock_layer = Layer(renderer)  # draws nothing: its hook tells the others the time
+        self._antialiasing = Antialiasing(renderer)
         self.image: vtkImageData | None = None
         self.dem: Dem | None = None
         self.frame = Frame()
@@ -187,6 +189,7 @@ class Scene:
 
     def remove(self) -> None:
         self.clock_layer.remove()
+        self._antialiasing.remove()
         while self.layers:
             self.layers.popitem()[1].remove()
 
