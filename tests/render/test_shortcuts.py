@@ -1,8 +1,11 @@
 """What is left out of a frame to save time must not be missed."""
 
+import gc
+
 import numpy as np
 import pytest
 from scipy.ndimage import map_coordinates
+from vtkmodules.vtkRenderingCore import vtkRenderWindow
 
 from tests.render.studio import bay, dem_from, sphere
 from vtk_ocean.render import shader
@@ -107,3 +110,26 @@ def test_stacked_levels_are_a_mipmap_that_wraps(level):
     stack = stacked_levels(tile)[..., 0] / 255
     found = map_coordinates(stack, [v * 1024 - 0.5, u * 256 - 0.5], order=1, mode="grid-wrap")
     assert found == pytest.approx(expected, abs=0.6 / 255)
+
+
+def test_a_window_that_is_garbage_during_a_frame_does_not_spoil_it(studio):
+    """Whenever Python frees another window, that takes the OpenGL context away."""
+    studio.seabed(dem_from(bay))
+    studio.sea()
+    studio.put(Antialiasing(studio.renderer))
+    studio.renderer.UseFXAAOn()
+    studio.look((0, -9000, 3000), (0, 0, 0))
+    expected = studio.picture()
+    kept = [vtkRenderWindow(off_screen_rendering=True)]
+    kept[0].Render()
+
+    def litter(*_):
+        cycle = [kept.pop()] if kept else []
+        cycle.append(cycle)
+        del cycle
+        return [[] for _ in range(200_000)]  # enough to set off a collection
+
+    studio.layers[1]._water.mapper.AddObserver("UpdateShaderEvent", litter)
+    assert np.array_equal(studio.picture(), expected)
+    assert gc.isenabled()
+    gc.collect()

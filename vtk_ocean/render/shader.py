@@ -1,5 +1,6 @@
 """Actors that are drawn by the GLSL in `glsl/`."""
 
+import gc
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -22,7 +23,7 @@ from vtkmodules.vtkRenderingOpenGL2 import (
 from vtk_ocean.algorithms.base import OceanAlgorithm
 from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
-from vtk_ocean.render.layer import Layer
+from vtk_ocean.render.layer import Layer, Stage
 from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
 from vtk_ocean.render.textures import ByteTexture, FloatTexture
 
@@ -145,6 +146,8 @@ class ShadedLayer(Layer):
     def __init__(self, renderer: vtkRenderer, algorithm: OceanAlgorithm[Any] | None = None) -> None:
         super().__init__(renderer, algorithm)
         self._shaded: list[ShadedActor] = []
+        self._paused_collector = False
+        self.before_frame(Stage.CLOCKS, self._pause_collector)
         self._observers.append(renderer.AddObserver("EndEvent", self._end_frame))
 
     def add_shaded(self, mesh: vtkPolyData, large_triangles: bool = False) -> ShadedActor:
@@ -157,6 +160,7 @@ class ShadedLayer(Layer):
 
     def remove(self) -> None:
         super().remove()
+        self._resume_collector()
         while self._shaded:
             self._shaded.pop().release()
 
@@ -165,3 +169,14 @@ class ShadedLayer(Layer):
         for shaded in self._shaded:
             with reporting():
                 shaded.finish()
+        self._resume_collector()
+
+    def _pause_collector(self) -> None:
+        """If Python freed another window in the middle of this frame, that would take the OpenGL context."""
+        self._paused_collector |= gc.isenabled()
+        gc.disable()
+
+    def _resume_collector(self) -> None:
+        if self._paused_collector:
+            gc.enable()
+        self._paused_collector = False
