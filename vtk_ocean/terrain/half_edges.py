@@ -8,6 +8,7 @@ from vtk_ocean.support.arrays import Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 
 NONE = -1
+_CORNERS = np.uint64(3)  # an unsigned remainder takes half as long
 
 
 class Net(NamedTuple):
@@ -26,12 +27,35 @@ class Net(NamedTuple):
 
 @bare_inline
 def next_edge(edge: int) -> int:
-    return edge - 2 if edge % 3 == 2 else edge + 1
+    return edge - 2 if np.uint64(edge) % _CORNERS == 2 else edge + 1
 
 
 @bare_inline
 def previous_edge(edge: int) -> int:
-    return edge + 2 if edge % 3 == 0 else edge - 1
+    return edge + 2 if np.uint64(edge) % _CORNERS == 0 else edge - 1
+
+
+@bare_inline
+def join(twins: Ints, edge: int, twin: int) -> None:
+    twins[edge] = twin
+    if twin != NONE:
+        twins[twin] = edge
+
+
+def by_first_corner(triangles: Ints) -> Ints:
+    """The triangles in the order of their vertices, so that neighbours lie close in memory."""
+    counts, ordered = np.bincount(triangles[:, 0]), np.empty_like(triangles)
+    _counting_sort(triangles, np.cumsum(counts) - counts, ordered)
+    return ordered
+
+
+@bare_kernel
+def _counting_sort(triangles: Ints, slots: Ints, ordered: Ints) -> None:
+    for index in range(len(triangles)):
+        first = triangles[index, 0]
+        for k in range(3):
+            ordered[slots[first], k] = triangles[index, k]
+        slots[first] += 1
 
 
 @bare_kernel
