@@ -8,6 +8,7 @@ from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.dem import Dem, DemSource
 from vtk_ocean.model.grid import Grid
 from vtk_ocean.readers import crop
+from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.notices import warn
 
 _FAR_SMALLER = 0.25  # of the seabed's width
@@ -40,14 +41,33 @@ def bounds_round(seabed: DemSource, grid: Grid) -> Bounds | None:
         return None
     x, y = seabed.frame.to_scene(*grid.places(65))
     x, y = (along[np.isfinite(x + y)] for along in (x, y))
+    if not is_over(seabed, x, y).any():
+        return None
+    x = on_one_side(seabed, x)
+    sides = np.ptp([x, y], axis=1)
+    if sides.max() > _FAR_SMALLER * seabed.width:
+        return None
+    return box_round(seabed, x, y, np.maximum(_MARGIN * sides, _LEAST_MARGIN * np.array(seabed.spacing)))
+
+
+def is_over(seabed: DemSource, x: Floats, y: Floats) -> Bools:
+    """Whether each scene point lies within a seabed's bounds."""
     west, east, south, north = seabed.bounds
-    if not np.any((west <= x) & (x <= east) & (south <= y) & (y <= north)):
-        return None
+    is_between = (west <= x) & (x <= east) | bool(seabed.columns_round_the_world)
+    return is_between & (south <= y) & (y <= north)
+
+
+def on_one_side(seabed: DemSource, x: Floats) -> Floats:
+    """Scene x, all on the first's side of a global seabed's seam."""
+    period = seabed.frame.period
+    return x - period * np.round((x - x[0]) / period) if seabed.columns_round_the_world else x
+
+
+def box_round(seabed: DemSource, x: Floats, y: Floats, margin: Floats | float) -> Bounds:
+    """Scene points with a margin in metres, within the seabed. The box may pass a global one's seam."""
+    (west, east, south, north), (dx, dy) = seabed.bounds, np.broadcast_to(margin, 2)
     if seabed.columns_round_the_world:
-        x, west, east = x - seabed.frame.period * np.round((x - x[0]) / seabed.frame.period), -np.inf, np.inf
-    if max(np.ptp(x), np.ptp(y)) > _FAR_SMALLER * seabed.width:
-        return None
-    dx, dy = np.maximum(_MARGIN * np.ptp([x, y], axis=1), _LEAST_MARGIN * np.array(seabed.spacing))
+        west, east = -np.inf, np.inf
     x0, x1 = np.clip([x.min() - dx, x.max() + dx], west, east).tolist()
     y0, y1 = np.clip([y.min() - dy, y.max() + dy], south, north).tolist()
     return x0, x1, y0, y1

@@ -4,15 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.model.field import FieldSource
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
-from vtk_ocean.render.regional import part_under
+from vtk_ocean.render.regional import box_round, is_over, on_one_side, part_under
 from vtk_ocean.route.waypoints import read_waypoints
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
-from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.notices import warn
 
 _ROUTE_MARGIN = 150  # samples round a route, however short it is
@@ -39,14 +37,14 @@ def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
     if not (is_ridden or seabed.columns_round_the_world):
         return seabed
     x, y = seabed.frame.to_scene(*np.transpose([(point.lon, point.lat) for point in read_waypoints(path)]))
-    if not _is_over(seabed, x, y).all():
+    if not is_over(seabed, x, y).all():
         return seabed  # the planner says what is wrong
     if seabed.columns_round_the_world:
         on_the_map, x = x, seabed.frame.unwrapped(x)
         if not is_ridden and np.array_equal(x, on_the_map):
             return seabed
     margin = max(np.ptp(x), np.ptp(y), _ROUTE_MARGIN * max(seabed.spacing))
-    x0, x1, y0, y1 = bounds = _bounds_round(seabed, x, y, margin)
+    x0, x1, y0, y1 = bounds = box_round(seabed, x, y, margin)
     if (x1 - x0) * (y1 - y0) > _WORTH_CUTTING * np.prod(seabed.shape) * np.prod(seabed.spacing):
         return seabed
     return crop(seabed, seabed.frame.region(bounds))
@@ -56,29 +54,12 @@ def _round_tracks(seabed: DemSource, tracks: Tracks) -> DemSource:
     if seabed.frame.crs is None:
         return seabed
     x, y = seabed.frame.to_scene(tracks.column("lon"), tracks.column("lat"))
-    if not _is_over(seabed, x, y).any():
+    if not is_over(seabed, x, y).any():
         warn("The tracks lie outside the seabed, so they may be out of the picture.")
         return seabed
-    if seabed.columns_round_the_world:
-        x = x - seabed.frame.period * np.round((x - x[0]) / seabed.frame.period)
+    x = on_one_side(seabed, x)
     size = max(np.ptp(x), np.ptp(y))
     if not size < _TOO_SMALL * seabed.width:
         return seabed
     warn("Only the seabed round the tracks is shown. For another part, give a `region`.")
-    return crop(seabed, seabed.frame.region(_bounds_round(seabed, x, y, max(size / 3, *seabed.spacing))))
-
-
-def _is_over(seabed: DemSource, x: Floats, y: Floats) -> Bools:
-    west, east, south, north = seabed.bounds
-    is_between = (west <= x) & (x <= east) | bool(seabed.columns_round_the_world)
-    return is_between & (south <= y) & (y <= north)
-
-
-def _bounds_round(seabed: DemSource, x: Floats, y: Floats, margin: float) -> Bounds:
-    """They keep within the seabed, but may pass a global one's seam."""
-    west, east, south, north = seabed.bounds
-    if seabed.columns_round_the_world:
-        west, east = -np.inf, np.inf
-    x0, x1 = np.clip([x.min() - margin, x.max() + margin], west, east).tolist()
-    y0, y1 = np.clip([y.min() - margin, y.max() + margin], south, north).tolist()
-    return x0, x1, y0, y1
+    return crop(seabed, seabed.frame.region(box_round(seabed, x, y, max(size / 3, *seabed.spacing))))
