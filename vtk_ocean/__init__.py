@@ -1,4 +1,4 @@
-"""Bathymetry and current files in, one aligned, moving 3D ocean out.
+"""Seabeds, ocean models and logs in, one aligned, moving 3D ocean out.
 
 The public names are listed in `__init__.pyi`. Each is imported on first use, so that importing the package
 loads neither PyVista nor OpenGL. The examples in their docstrings assume::

@@ -15,7 +15,7 @@ from vtk_ocean.errors import OceanError, SettingError, as_flag, respelt
 from vtk_ocean.support.interrupts import INTERRUPTED, LAST_WORDS, stopped_by_signals
 from vtk_ocean.support.notices import log
 
-HELP = """Bathymetry and current files in, one aligned, moving 3D ocean out.
+HELP = """Seabeds, ocean models and logs in, one aligned, moving 3D ocean out.
 
 ```
 vtk-ocean view   bathymetry.nc currents.nc
@@ -28,14 +28,14 @@ vtk-ocean probe  bathymetry.nc currents.nc --at 5.4,62.5
 """
 COMMANDS = {
     "view": "Open the scene in a window or a browser.",
-    "render": "Draw the scene to a picture or a movie.",
+    "render": "Draw the scene to a picture, a movie or a model.",
     "mesh": "Write the seabed as triangles, within an error bound.",
     "route": "Plan a smooth, safe AUV track through waypoints.",
     "survey": "Cover an area with parallel AUV lines.",
     "drift": "Let particles drift with the currents, and write their tracks.",
     "compare": "Sample a model along logs, beside what they observed.",
     "info": "Say what was understood, and what was assumed, of each file.",
-    "probe": "Give the elevation and the current at points.",
+    "probe": "Give the elevation, the current and any field at points.",
     "section": "Draw or write a field under a line, and give the transport.",
     "paraview": "Install the ParaView plugin, or open files in ParaView.",
     "cache": "Show or clear the cached overviews of large files.",
