@@ -117,7 +117,7 @@ def test_a_global_seabed_is_cut_round_a_route_over_its_seam(nc, tmp_path, ends, 
     world = nc(axes(lon, lat), elevation=("lat lon", -900.0, {"units": "m"}))
     (tmp_path / "w.csv").write_text("lon,lat,depth\n{},0,50\n{},0,50".format(*ends))
     settings = SceneSettings(layers=LayerSettings(route=RouteLayerSettings(waypoints=tmp_path / "w.csv")))
-    part = part_to_show(open_files([world]), settings)
+    part = part_to_show(open_files([world]), settings, None)
     assert (part.shape[1] < len(lon)) == is_cut
     assert np.ptp(part.frame.to_scene(ends, [0, 0])[0]) == pytest.approx(111_300, rel=0.01)
 
