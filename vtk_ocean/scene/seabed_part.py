@@ -43,7 +43,7 @@ def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
         on_the_map, x = x, seabed.frame.unwrapped(x)
         if not is_ridden and np.array_equal(x, on_the_map):
             return seabed
-    margin = max(np.ptp(x), np.ptp(y), _ROUTE_MARGIN * max(seabed.spacing))
+    margin = max(float(np.ptp([x, y], axis=1).max()), _ROUTE_MARGIN * max(seabed.spacing))
     x0, x1, y0, y1 = bounds = box_round(seabed, x, y, margin)
     if (x1 - x0) * (y1 - y0) > _WORTH_CUTTING * np.prod(seabed.shape) * np.prod(seabed.spacing):
         return seabed
