@@ -293,3 +293,60 @@ def test_a_seabed_from_nemos_grid_file(nc, names, depth):
 def test_the_deepest_layers_of_lake_erie_are_deep(real_files):
     levels = field(real_files / "noaa_leofs_fvcom.nc").read(0)
     assert_allclose(np.median(levels.depth / levels.floor, axis=1), [0.925, 0.975], atol=1e-3)
+
+
+def nemo_without_thicknesses(nc, wet, levels=slice(None)):
+    """12 levels to 1,150 m, of which the first `wet` have water. The last is always dry."""
+    values = (np.arange(12)[:, None, None] < wet * np.ones((20, 24)))[levels] * 0.25
+    depths = (50 + 100.0 * np.arange(12))[levels]
+    return [
+        nc(
+            nav_lon=("y x", turned(0, 20, 24, shift)[0], DEGREES_EAST),
+            nav_lat=("y x", turned(0, 20, 24, shift)[1], DEGREES_NORTH),
+            **{dim: (dim, depths, METRES), name: (f"time_counter {dim} y x", values, SPEED)},
+        )
+        for name, dim, shift in (("uo", "depthu", (0, 0.5)), ("vo", "depthv", (0.5, 0)))
+    ]
+
+
+OFFSHORE = np.clip(np.add.outer(np.arange(20), np.arange(24)) - 15, 0, 11)  # cells from a coast
+
+
+@pytest.mark.parametrize(
+    ("wet", "levels", "sign"),
+    [
+        (11 * (OFFSHORE > 0), slice(None), "1050 m has water all along the coast"),
+        (11 * (OFFSHORE > 0), slice(10), "950 m has water all along the coast"),
+        (11, slice(None), "1050 m has water everywhere"),
+    ],
+)
+def test_nemos_s_levels_with_no_thicknesses_are_refused(nc, wet, levels, sign):
+    with pytest.raises(FileError, match=f"s-levels.*{sign}.*mesh_mask"):
+        field(nemo_without_thicknesses(nc, wet, levels))
+
+
+def test_nemos_bathymetry_file_tells_a_few_s_levels_from_z_levels(nc):
+    def files(depth):
+        return [*nemo_without_thicknesses(nc, 11, slice(3)), nc(Bathymetry=("y x", np.full((20, 24), depth)))]
+
+    assert_allclose(field(files(2000.0)).read(0).depth, [50, 150, 250])
+    with pytest.raises(FileError, match="250 m has water where Bathymetry is far shallower"):
+        field(files(30.0))
+
+
+@pytest.mark.parametrize("levels", [slice(None), slice(10), slice(2)])
+def test_nemos_z_levels_need_no_thicknesses(nc, levels):
+    assert field(nemo_without_thicknesses(nc, OFFSHORE, levels)).read(0).depth[1] == 150
+
+
+def test_nemos_idealised_basin_is_taken_to_be_flat(nc):
+    with pytest.warns(UserWarning, match="flat bed"):
+        assert field(nemo_without_thicknesses(nc, np.pad(np.full((18, 22), 11), 1))).read(0).depth[1] == 150
+
+
+def test_nemos_thicknesses_under_its_seabed_are_no_water(nc):
+    """Under a steep slope, its hybrid levels run into the seabed."""
+    u = np.where(np.arange(8) < 4, 0.5, 0)[:, None, None]
+    paths = [nc(nemo("u", u, e3u=(BED + 5) / 7)), nc(nemo("v", 0.0))]
+    lon, lat = (along[3, 4] for along in turned(0, 6, 7))  # four layers of 10 m
+    assert_allclose(current(paths, lon, lat, depth=[39, 55]), [0.5, NAN], atol=1e-4)

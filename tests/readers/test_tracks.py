@@ -180,18 +180,18 @@ def test_depth_from_pressure_agrees_with_unescos_check_value(values, attrs):
 
 
 def test_an_argo_trajectory(tmp_path):
-    """Fixes only at the surface, flags as letters, and adjusted values beside the raw ones."""
+    """Fixes only at the surface, flags as letters, adjusted values, and a standard deviation (294)."""
     with netCDF4.Dataset(path := tmp_path / "6901032_Rtraj.nc", "w", format="NETCDF3_CLASSIC") as file:
         file.setncatts({"featureType": "trajectory", "source": "Argo float"})
         file.createDimension("N_MEASUREMENT", None), file.createDimension("STRING8", 8)
         file.createVariable("PLATFORM_NUMBER", "S1", "STRING8")[:] = list("6901032 ")
         for name, values in {
-            "JULD": [0, NAN, 5, NAN, 9, 10, 10.1],
+            "JULD": [0, NAN, 5, 6, 9, 10, 10.1],
             "JULD_ADJUSTED": [NAN, 1, NAN, NAN, NAN, NAN, NAN],
             "LONGITUDE": [-20, NAN, NAN, NAN, NAN, -19, 30],
             "LATITUDE": [40, NAN, NAN, NAN, NAN, 40, 40],
-            "MEASUREMENT_CODE": [703, 100, 290, 298, 503, 703, 703],
-            "PRES": [NAN, NAN, 1005, 1020, 2000, NAN, NAN],
+            "MEASUREMENT_CODE": [703, 100, 290, 294, 503, 703, 703],
+            "PRES": [NAN, NAN, 1005, 12, 2000, NAN, NAN],
             "PRES_ADJUSTED": [NAN, NAN, 1000, NAN, NAN, NAN, NAN],
             "TEMP": [NAN, NAN, 7, 7, 3, NAN, NAN],
             "TEMP_ADJUSTED": [NAN] * 7,

@@ -10,8 +10,7 @@ from vtk_ocean.readers.dialects import spell_as_cf
 
 class Catalog:
     def __init__(self, datasets: Sequence[Dataset]) -> None:
-        for dataset in datasets:
-            spell_as_cf(dataset)
+        spell_as_cf(datasets)
         self._list(datasets)
 
     def only(self, datasets: Sequence[Dataset]) -> "Catalog":

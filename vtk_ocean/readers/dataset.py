@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.packing import unpack
@@ -79,6 +80,15 @@ class Dataset(Attributed):
         self.add_label(name, attrs)
         if all(sizes.values()):
             self.texts[name] = dict(sizes), store
+
+    def read_text(self, name: str, keep: Container[str]) -> tuple[NDArray[np.str_], tuple[str, ...]]:
+        """A variable of text, and its dimensions. Letters join along the last, unless that is in `keep`."""
+        sizes, store = self.texts[name]
+        stored, dims = np.asarray(store[tuple(slice(0, size) for size in sizes.values())]), tuple(sizes)
+        if stored.dtype == "S1" and dims and dims[-1] not in keep:
+            stored = np.ascontiguousarray(stored).view(f"S{stored.shape[-1]}")[..., 0]
+        text = np.char.decode(stored, "utf-8", "replace") if stored.dtype.kind == "S" else stored.astype(str)
+        return np.asarray(np.char.strip(text)), dims[: stored.ndim]
 
     def named(self, *names: str) -> "Variable | None":
         """The variable with the first of these names that there is, in any letter case."""

@@ -9,7 +9,7 @@ HEIGHTS = (
 )
 DEPTHS = ("depth", "h", "bathymetry", "bathy", "bathy_metry", "bathy_meter", "deptho", "ht", "depth_ocean")
 UNSIGNED = ("z", "band1", "band_data", "__xarray_dataarray_variable__")  # GMT, GDAL, rioxarray, xarray
-# Their gaps are land. The last is worked out from NEMO's grid file.
+# Their gaps are land. The last is worked out from NEMO's or MITgcm's grid file.
 MODEL_DEPTHS = ("deptho", "bathy_metry", "bathy_meter", "ht", "depth_ocean", "model_bottom_depth")
 
 # What a model itself computes with, where its file has several beds: D-Flow FM, Delft3D and FESOM.
@@ -44,7 +44,12 @@ AT_SURFACE = (  # these too may point either way
     ("usurf", "vsurf"),  # MOM5
     ("uos", "vos"),  # NEMO
 )
-DEPTH_MEANS = (("ubar", "vbar"), ("ubar_eastward", "vbar_northward"), ("ua", "va"))  # ROMS, FVCOM
+DEPTH_MEANS = (
+    ("ubar", "vbar"),  # ROMS
+    ("ubar_eastward", "vbar_northward"),
+    ("ua", "va"),  # FVCOM
+    ("ua_east", "va_north"),
+)
 SPEED_DIRECTION = (
     ("speed", "direction"),
     ("speed", "dir"),
@@ -62,7 +67,7 @@ Z_AXIS = re.compile(r"depth\w*|z|z_?[ltr]|z_\w+|lev\w*|o?level\w*|layer|st_ocean
 AXES = {"x": X_AXIS, "y": Y_AXIS}
 MESH_DIM = re.compile(r"\w*(node|nod2|face|elem?|cell|vert(ex|ices)|edge)s?(_\w+)?")
 GRID_LONGITUDES = {
-    "t": ("lon_rho", "glamt", "geolon", "geolon_t", "x_rho"),
+    "t": ("lon_rho", "glamt", "geolon", "geolon_t", "x_rho", "xc"),
     "u": ("lon_u", "glamu", "geolon_u", "geolon_c"),
     "v": ("lon_v", "glamv", "geolon_v", "geolon_c"),
 }

@@ -1,11 +1,11 @@
 """UGRID's and SGRID's topologies, SCHISM and SELFE, and FVCOM."""
 
 import re
-from functools import partial
+from collections.abc import Sequence
 
-from vtk_ocean.readers.dataset import Dataset, Selection, Variable
-from vtk_ocean.readers.dialects.derived import derive, label
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.readers.dataset import Dataset
+from vtk_ocean.readers.dialects.derived import label, split
+from vtk_ocean.readers.packing import number
 
 SCHISM_CURRENTS = {  # the start of each pair's names, and of its standard names
     "hvel_": "",
@@ -13,6 +13,7 @@ SCHISM_CURRENTS = {  # the start of each pair's names, and of its standard names
     "dahv_": "barotropic_",
     "depthAverageVel": "barotropic_",
 }
+ON_HALF_LEVELS = (3, 6, 9)  # SCHISM's i23d at nodes, elements and sides
 
 
 def topologies(dataset: Dataset) -> None:
@@ -43,7 +44,9 @@ def schism(dataset: Dataset) -> None:
     if table := dataset.named("SCHISM_hgrid_face_nodes"):
         table.attrs = {"cf_role": "face_node_connectivity", "start_index": 1} | table.attrs
     for vector in filter(None, map(dataset.named, ("hvel", "dahv"))):
-        _split(vector)
+        for dim in {"two", "ivs"} & {dim for dim, size in vector.sizes.items() if size == 2}:
+            split(vector, dim, {f"{vector.name}_{axis}": {} for axis in "xy"})
+    _mark_half_levels(dataset)
     for start, part in SCHISM_CURRENTS.items():
         for axis in "xy":
             label(
@@ -53,18 +56,18 @@ def schism(dataset: Dataset) -> None:
         label(time, units="seconds" + _since(time.text("base_date")))
 
 
-def _split(vector: Variable) -> None:
-    """One variable for each component, in place of one that holds both."""
-    dataset = vector.dataset
-    if dim := next((dim for dim in vector.dims if dim in ("two", "ivs") and vector.sizes[dim] == 2), None):
-        sizes = {other: size for other, size in vector.sizes.items() if other != dim}
-        for half, axis in enumerate("xy"):
-            derive(dataset, f"{vector.name}_{axis}", sizes, partial(_component, vector, dim, half))
-        del dataset.variables[vector.name]
+def _mark_half_levels(dataset: Dataset) -> None:
+    for variable in dataset.variables.values():
+        if number(variable.attrs.get("i23d"), 0) in ON_HALF_LEVELS:
+            label(variable, data_vertical_center="half")  # as its older files say it
 
 
-def _component(vector: Variable, dim: str, half: int, at: Selection) -> Floats:
-    return vector.read({**at, dim: half})
+def schism_clocks(datasets: Sequence[Dataset]) -> None:
+    """Of a run's files, only those of the surface may give the date from which all count."""
+    clocks = [time for dataset in datasets if (time := dataset.named("time")) and "i23d" in time.attrs]
+    if len(dated := {time.units for time in clocks if "since" in time.units}) == 1:
+        for time in clocks:
+            label(time, units=min(dated))
 
 
 def _since(base_date: str) -> str:
@@ -79,10 +82,10 @@ def _since(base_date: str) -> str:
 
 def fvcom(dataset: Dataset) -> None:
     """Run in metres, its u and v follow the map, although they are labelled eastward and northward."""
-    true = dataset.named("u_EAST"), dataset.named("v_NORTH")
     system = dataset.text("coordinatesystem").lower()
-    if system == "cartesian" or (system and all(true)):
-        for name, axis, way, turned in zip("uv", "xy", ("eastward", "northward"), true, strict=True):
-            label(dataset.named(name), standard_name=f"sea_water_{axis}_velocity")
-            label(dataset.named(f"{name}a"), standard_name=f"barotropic_sea_water_{axis}_velocity")
-            label(turned, standard_name=f"{way}_sea_water_velocity")
+    if system == "cartesian" or (system and dataset.named("u_EAST", "ua_EAST")):
+        for name, axis, way in (("u", "x", "east"), ("v", "y", "north")):
+            for mean, part in (("", ""), ("a", "barotropic_")):
+                label(dataset.named(name + mean), standard_name=f"{part}sea_water_{axis}_velocity")
+                true = dataset.named(f"{name}{mean}_{way.upper()}")  # of a build with PROJ
+                label(true, standard_name=f"{part}{way}ward_sea_water_velocity")

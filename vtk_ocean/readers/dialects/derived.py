@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from vtk_ocean.errors import FileError
 from vtk_ocean.readers.dataset import Dataset, Selection, Variable
 from vtk_ocean.support.arrays import Floats
 
@@ -15,6 +17,26 @@ def derive(
 ) -> None:
     """Add a variable whose `rule` gives its values in a window, with the axes in the window's order."""
     dataset.add(name, sizes, _Derived(tuple(sizes), rule), attrs)
+
+
+def split(variable: Variable, dim: str, parts: Mapping[str, Mapping[str, Any]]) -> None:
+    """Replace a variable by one for each entry along a dimension. `parts` has their names and attributes."""
+    sizes = {other: size for other, size in variable.sizes.items() if other != dim}
+    for index, (name, attrs) in enumerate(parts.items()):
+        derive(variable.dataset, name, sizes, partial(_entry, variable, dim, index), **attrs)
+    del variable.dataset.variables[variable.name]
+
+
+def _entry(variable: Variable, dim: str, index: int, at: Selection) -> Floats:
+    return variable.read({**at, dim: index})
+
+
+def gathered(levels: Variable, numbers: Variable, first: int) -> Floats:
+    """Those of a model's levels that were written, by their numbers, which count from `first`."""
+    values, places = levels.values().ravel(), numbers.values() - first
+    if not np.isin(places, np.arange(len(values))).all():
+        raise FileError(f"{numbers} counts levels that {levels} lacks. Keep all of that in a cut.")
+    return values[places.astype(int)]
 
 
 def label(variable: Variable | None, **attrs: Any) -> None:

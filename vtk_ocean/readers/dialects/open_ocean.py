@@ -1,4 +1,4 @@
-"""FESOM, HYCOM, MITgcm and NEMO."""
+"""FESOM, HYCOM and NEMO."""
 
 from functools import partial
 
@@ -34,17 +34,6 @@ def hycom(dataset: Dataset) -> None:
 
 def _sum(first: Variable, second: Variable, at: Selection) -> Floats:
     return spread(first, at) + spread(second, at)
-
-
-def mitgcm(dataset: Dataset) -> None:
-    """It gives its grid's angle by the cosine and the sine."""
-    cosine, sine = dataset.named("CS", "AngleCS"), dataset.named("SN", "AngleSN")
-    if cosine and sine and cosine.sizes == sine.sizes and dataset.named("angle") is None:
-        derive(dataset, "angle", cosine.sizes, partial(_angle, cosine, sine), units="radians")
-
-
-def _angle(cosine: Variable, sine: Variable, at: Selection) -> Floats:
-    return np.arctan2(sine.read(at), cosine.read(at))
 
 
 def nemo(dataset: Dataset) -> None:

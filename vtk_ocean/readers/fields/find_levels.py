@@ -24,6 +24,7 @@ from vtk_ocean.readers.fields.layers.find_nemo import NemoLevelFinder, is_nemos
 from vtk_ocean.readers.fields.layers.find_stored import StoredLevelFinder
 from vtk_ocean.readers.fields.layers.formula import Formula
 from vtk_ocean.readers.fields.layers.moving import DatumLevels
+from vtk_ocean.readers.fields.layers.nemo_columns import require_z_levels
 from vtk_ocean.readers.fields.levels import FixedLevels, Vertical
 from vtk_ocean.readers.grids.base import FileGrid
 from vtk_ocean.readers.report import ReadReport
@@ -63,6 +64,8 @@ def find_vertical(
         return following
     if axis is None or not is_depth(axis) or set(axis.long_dims) != set(long) or is_nominal(axis):
         raise _no_depths(variable, name, axis)
+    if long and is_nemos(axis):
+        require_z_levels(around, long[0], axis, report)
     if long and (fixed_heights := _fixed_heights(around, long[0], axis)):
         return fixed_heights
     depth = metres_down(axis, report)

@@ -17,6 +17,7 @@ from vtk_ocean.readers.report import ReadReport
 
 REAL_CALENDARS = {"standard", "proleptic_gregorian"}  # the same since 1582
 CHECKED_AT_ONCE = 16  # files. In a longer series, each file's coordinates are checked when it is first read.
+PARTITION_NUMBERS = ("domain_number", "tile_number")  # of NEMO and MITgcm. D-Flow FM has flowelem_domain.
 _LEVEL_TERMS = re.compile(rf"{names.Z_AXIS.pattern}|cs_r|nav_lev|gdept_1d")
 
 
@@ -137,4 +138,7 @@ def _is_z(axis: Variable) -> bool:
 
 
 def _no_series(variable: Variable, model: Variable, fault: str) -> FileError:
-    return FileError(f"{model} and {variable} {fault}, so they are not one series. Name the files of one.")
+    dataset = model.dataset
+    is_part = dataset.text(*PARTITION_NUMBERS) or any(name.endswith("_domain") for name in dataset.variables)
+    cure = "If they are partitions of one run, merge them first" if is_part else "Name the files of one"
+    return FileError(f"{model} and {variable} {fault}, so they are not one series. {cure}.")

@@ -65,8 +65,8 @@ class Column:
 
 
 def dataset_of(path: Path, columns: Sequence[Column], where: Where, assumed: list[str]) -> Dataset:
-    """A dataset like a CF trajectory. What had to be assumed is in its attribute "assumed"."""
-    dataset = Dataset(str(path), path.resolve(), {"featuretype": "trajectory", "assumed": assumed})
+    """A dataset like a CF trajectory."""
+    dataset = Dataset(str(path), path.resolve(), {"featuretype": "trajectory"}, assumed=assumed)
     clock, used = _clock(path, columns)
     seconds, unit = _times(path, clock, where, assumed)
     sizes = {ROW: len(seconds)}

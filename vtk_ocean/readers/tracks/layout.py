@@ -56,15 +56,8 @@ class Rows:
         """A variable of text as it is stored, and its dimensions; None if the rows do not reach it."""
         if name not in self.dataset.texts:
             return None
-        sizes, store = self.dataset.texts[name]
-        stored, dims = np.asarray(store[(slice(None),) * len(sizes)]), tuple(sizes)
-        if stored.dtype == "S1" and dims and dims[-1] not in self.index:  # its letters lie along the last
-            stored = np.ascontiguousarray(stored).view(f"S{stored.shape[-1]}")[..., 0]
-        dims = dims[: stored.ndim]
-        if not self.reaches({dim: sizes[dim] for dim in dims}):
-            return None
-        text = np.char.decode(stored, "utf-8", "replace") if stored.dtype.kind == "S" else stored.astype(str)
-        return np.asarray(np.char.strip(text)), dims
+        text, dims = self.dataset.read_text(name, keep=self.index)
+        return (text, dims) if self.reaches(dict(zip(dims, text.shape, strict=True))) else None
 
 
 def _links(dataset: Dataset, lon: Variable) -> Iterator[tuple[str, str, Ints]]:

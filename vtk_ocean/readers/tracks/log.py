@@ -29,8 +29,10 @@ COLUMNS = {  # by role: the name, the unit, and what can be
     "temperature": ("temperature", "degree_Celsius", -5, 90),
     "salinity": ("salinity", "", 0, 90),
 }
-# Argo's reference table 15: launch, the descent's start, the ascent's end, and the transmissions.
-AT_THE_SURFACE = (0, 100, 600, 700, 702, 703, 704, 800)
+# Argo's measurement codes: the launch, a cycle's and a descent's start, and all from the ascent's end to the
+# transmission's; then the sensor's offset and the standard deviations, which are no values at any place.
+AT_THE_SURFACE = (0, 89, 100, *range(600, 801))
+NO_MEASUREMENTS = (101, 294, 494)
 _LEFT_OUT = re.compile(r"waypoint_.*|.*_adjusted|particle_count|obs|fate", re.IGNORECASE)
 
 
@@ -56,12 +58,14 @@ class Log:
         self.sources: dict[str, str] = {}  # the variable that each standard column is from
         self._bad: dict[str, Bools] = {}
         self._used: set[str] = set()
-        for sentence in dataset.attrs.get("assumed", ()) if "row" in rows.sizes else ():
+        for sentence in dataset.assumed:
             report.assume(sentence)
-        if (
-            self.kind == "drift"
-        ):  # most of such a file may be particles that are not yet, or no longer, afloat
+        if self.kind == "drift":  # most of its rows may be particles that are not yet, or no longer, afloat
             rows.keep(np.isfinite(rows.numbers(self._found["lon"][0])))
+        events = dataset.named("measurement_code")
+        self._events = events if events and rows.reaches(events.sizes) else None
+        if self._events:
+            rows.keep(~np.isin(rows.numbers(self._events), NO_MEASUREMENTS))
         self.codes, self.names, identity = about.identities(rows, self._found)
         self.has_own_names = any(self.names)
         self.names = [name or Path(dataset.name).stem for name in self.names]
@@ -117,11 +121,10 @@ class Log:
                 self._put("pressure", dbar, best[1])
                 depth = self.columns.setdefault("depth_m", np.full(len(dbar), np.nan))
                 depth[self._bad[best[1].name]] = np.nan  # it was worked out from that pressure
-        codes = self.dataset.named("measurement_code")
-        if codes is not None and self._rows.reaches(codes.sizes):
+        if self._events:
             depth = self.columns.setdefault("depth_m", np.full(len(self._rows), np.nan))
             unmeasured = np.isnan(self.columns.get("pressure", depth))
-            depth[unmeasured & np.isin(self._rows.numbers(codes), AT_THE_SURFACE)] = 0.0
+            depth[unmeasured & np.isin(self._rows.numbers(self._events), AT_THE_SURFACE)] = 0.0
         if "depth_m" not in self.columns:
             self.columns["depth_m"] = np.zeros(len(self._rows))
             near = [name for name in self.dataset.variables if re.search("(?i)dep|pres", name)]
@@ -175,8 +178,8 @@ class Log:
 
     def _require(self, role: str) -> tuple[Floats, Variable]:
         if (best := self._best(role)) is None:
-            names = " and ".join(variable.name for variable in self._found[role])
-            raise NoSamples(f"In {self.dataset.name}, {names} has no good value for any sample.")
+            names = " or ".join(variable.name for variable in self._found[role])
+            raise NoSamples(f"In {self.dataset.name}, no sample has a good value of {names}.")
         return best
 
     def _best(self, role: str) -> tuple[Floats, Variable] | None:

@@ -99,7 +99,10 @@ class StoredLevelFinder:
         surface, floor = around.surface() if is_up else None, around.floor()
         water = Water.between(floor, surface, around.grid, is_term=False) if floor else None
         ends_at_surface = model.name.lower() in names.TO_THE_SURFACE
-        return HeightLevels(self.dim, self._order, source, dim, picks, is_up, ends_at_surface, surface, water)
+        is_halfway = len(picks) > 1 and around.variable.text("data_vertical_center") == "half"
+        return HeightLevels(
+            self.dim, self._order, source, dim, picks, is_up, ends_at_surface, is_halfway, surface, water
+        )
 
     def _interfaces(self) -> Iterator[InterfaceLevels]:
         for other in self.around.variables():

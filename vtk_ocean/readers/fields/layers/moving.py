@@ -12,9 +12,7 @@ from vtk_ocean.readers.fields.series import StoredStep
 from vtk_ocean.readers.grids.base import FileGrid
 from vtk_ocean.support.arrays import Floats, Ints
 
-THINNEST = (
-    0.005  # m. MOM6 and HYCOM keep a layer that has vanished a millimetre thick, with any current in it.
-)
+THINNEST = 0.005  # m. MOM6 and HYCOM keep a vanished layer a millimetre thick, with any current in it.
 
 
 @dataclass(frozen=True)
@@ -82,6 +80,7 @@ class HeightLevels(StoredLevels):
 
     is_height: bool  # above a datum. A depth is below the surface already.
     ends_at_surface: bool
+    is_halfway: bool  # whether each value lies between its level and the one before, as in SCHISM's prisms
     surface: Companion | None
     water: Water | None
 
@@ -100,6 +99,8 @@ class HeightLevels(StoredLevels):
             depth[(floor <= THINNEST) | (depth > 2 * floor + HIGHEST_TIDE)] = np.nan
         if self.ends_at_surface and len(depth) > 1:
             depth[:, np.isfinite(depth).sum(axis=0) < 2] = np.nan
+        if self.is_halfway:
+            depth = (depth + np.insert(depth[:-1], 0, np.nan, axis=0)) / 2
         return np.maximum(depth[self.picks], 0), floor
 
     def describe(self) -> str:

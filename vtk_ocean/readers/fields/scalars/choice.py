@@ -89,9 +89,8 @@ def is_field(variable: Variable) -> bool:
     """Whether it may be a variable on a grid or a mesh, as opposed to a part of the grid's description."""
     in_space = [dim for dim in variable.long_dims if not names.is_time(dim)]
     on_mesh = len(in_space) == 1 and re.search(r"nod|ele|face|cell|point", in_space[0].lower())
-    is_numeric = not any("str" in dim.lower() for dim in in_space)
     is_layout = _LAYOUT.search(variable.name.lower()) or variable.text("cf_role") or direction_of(variable)
-    return bool(len(in_space) > 1 or on_mesh) and is_numeric and not is_layout
+    return bool(len(in_space) > 1 or on_mesh) and not is_layout
 
 
 def quantity_of(variable: Variable) -> str | None:
