@@ -1,6 +1,8 @@
 """Logs as text. However a table is saved, it gives the same track or a message that names the cause."""
 # ruff: noqa: E501
 
+from datetime import datetime, timedelta
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,8 @@ def read(tmp_path):
         "m_present_time,m_gps_lon,m_gps_lat,m_depth,sci_water_temp\n1706708700,-430,6015,3.048,8.5\n1706745630,-445,6030,30.48,nan\n",
         "year,month,day,hour,minute,second,lon,lat,depth,temp\n2024,1,31,13,45,0,-4.5,60.25,3.048,8.5\n2024,2,1,0,0,30,-4.75,60.5,30.48,\n",
         CLEAN.replace("2024-01-31T13:45:00Z", "31-Jan-2024 13:45").replace("2024-02-01T00:00:30Z", "20240201000030"),
+        CLEAN.replace("2024-01-31T13:45:00Z", "Wed Jan 31 13:45:00 2024").replace("2024-02-01T00:00:30Z", "Thu Feb  1 00:00:30 UTC 2024"),
+        "note,date,time,lon,lat,depth,temp\n*a*,45322,13:45,\uff0d4\uff0e5,60.25,3.048,8.5\n>b,45323,00:00:30,-4.75,60.5,30.48,\n",
         CLEAN.replace("time", "date").replace("2024-01-31T13:45:00Z", "45322.572916666667").replace("2024-02-01T00:00:30Z", "45323.000347222222"),
     ],
 )  # fmt: skip
@@ -84,6 +88,26 @@ def test_the_header_can_say_which_of_day_and_month_is_first(read):
 def test_the_airs_pressure_is_no_depth(read):
     (track,) = read("time,lon,lat,pressure (hPa)\n23:59:30,4,60,1002\n00:00:30,4,60,1003\n")
     assert (track.depth.tolist(), track.duration) == ([0, 0], 60)
+
+
+@pytest.mark.parametrize("form", ["{:%Y-%m-%dT%H:%M:%S.%fZ}", "{:%d.%m.%Y %I:%M:%S,%f %p} UTC"])
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+def test_a_long_table_is_read_alike_in_its_plain_blocks_and_its_others(read, form, separator, mark):
+    random, start = np.random.default_rng(0), datetime(2024, 2, 28, 22)
+    seconds = np.cumsum(random.exponential(9, 9000)).round(3)
+    warmth = np.where(random.random(9000) < 0.3, np.nan, random.uniform(4, 9, 9000).round(2))
+    lines = [separator.join(("time", "lon", "lat", "depth", "state", "temp"))]
+    for row, (second, value) in enumerate(zip(seconds, warmth, strict=True)):
+        numbers = [f"{each}".replace(".", mark).replace("nan", "") for each in (4.5, 60.25, row % 9, value)]
+        time, state = form.format(start + timedelta(seconds=second)), "up,\nfast" if row == 8000 else "up"
+        lines.append(separator.join([f'"{time}"', *numbers[:3], f'"{state}"', numbers[3]]))
+    lines.insert(5000, "# " + lines[1])
+    (track,) = read("\n".join(lines))
+    np.testing.assert_allclose(track.time, seconds - seconds[0], atol=1e-5)
+    np.testing.assert_array_equal(track["temperature"], warmth)
+    lines[7000] = lines[7000].replace(f"{separator}60", f"{separator}north")
+    with pytest.raises(vo.FileError, match="On line 7001 "):
+        read("\n".join(lines))
 
 
 @pytest.mark.parametrize("suffix", ["csv", "geojson", "gpx"])

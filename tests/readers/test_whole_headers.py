@@ -206,7 +206,7 @@ def test_mitgcms_own_netcdf(nc, is_curvilinear):
     dem = open_files([state, grid], quiet=True).bathymetry.window()
     assert height(dem, *deep) == pytest.approx(-100, abs=0.01)
     assert height(dem, *land) > 0
-    with pytest.raises(FileError, match="Name the file that holds their depths"):
+    with pytest.raises(FileError, match=r"(?i)name (the|that) file"):
         field(diagnostics)
 
 

@@ -26,7 +26,7 @@ def summarise(files: Files, settings: BathymetrySettings) -> dict[str, Any]:
         "currents": _currents(files.currents, files.bathymetry is not None)
         if files.currents
         else _not_read(files.current_fault),
-        "fields": summarise_fields(files.fields),
+        "fields": summarise_fields(files.fields, is_alone=not (files.bathymetry or files.currents)),
     }
 
 

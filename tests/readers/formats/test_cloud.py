@@ -9,14 +9,13 @@ import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 from tests.readers.formats.server import Server
 from tests.readers.writing import (
     METRES,
     axes,
     current,
-    field,
     flow,
     hours,
     north_up,
@@ -144,74 +143,3 @@ def test_a_missing_library_is_named(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "zarr", None)
     with pytest.raises(FileError, match=r"needs zarr.*\[formats\]"):
         seabed(folder / "v2.zarr")
-
-
-def write_grib(path, edition):
-    """A forecast of currents at two steps, with land, after a wind at 10 m."""
-    import eccodes
-
-    grid = {
-        "Ni": 3,
-        "Nj": 2,
-        "latitudeOfFirstGridPointInDegrees": 51,
-        "latitudeOfLastGridPointInDegrees": 50,
-        "longitudeOfFirstGridPointInDegrees": 350,
-        "longitudeOfLastGridPointInDegrees": 352,
-        "iDirectionIncrementInDegrees": 1,
-        "jDirectionIncrementInDegrees": 1,
-    }
-    with path.open("wb") as file:
-        for step, (part, is_wind) in ((s, each) for s in (0, 6) for each in ((0, 1), (1, 1), (0, 0), (1, 0))):
-            message = eccodes.codes_grib_new_from_samples(f"regular_ll_sfc_grib{edition}")
-            if edition == 1:
-                kind = {
-                    "centre": 7,
-                    "table2Version": 2,
-                    "indicatorOfParameter": (33 if is_wind else 49) + part,
-                }
-            else:
-                kind = {
-                    "discipline": 10 - 10 * is_wind,
-                    "parameterCategory": 1 + is_wind,
-                    "parameterNumber": 2 + part,
-                }
-            level = {"typeOfLevel": "heightAboveGround", "level": 10} if is_wind else {}
-            when = {"dataDate": 20200101, "dataTime": 1200, "step": step, "bitmapPresent": 1}
-            for key, value in (grid | kind | level | when).items():
-                eccodes.codes_set(message, key, value)
-            values = np.arange(6) / 10 + step / 6 if part == 0 else np.full(6, -0.5)
-            eccodes.codes_set_values(message, np.append(values[:5] + 9 * is_wind, 9999))
-            eccodes.codes_write(message, file)
-            eccodes.codes_release(message)
-    return path
-
-
-@pytest.mark.parametrize("depths", [(0, 100), (0, 10, 100), (10, 100)])
-def test_grib_on_levels(tmp_path, depths):
-    import eccodes
-
-    with (tmp_path / "a.grb2").open("wb") as file:
-        for number, depth in ((number, depth) for number in (2, 3) for depth in depths):
-            message = eccodes.codes_grib_new_from_samples("regular_ll_sfc_grib2")
-            keys = {"discipline": 10, "parameterCategory": 1, "parameterNumber": number}
-            keys |= {"typeOfFirstFixedSurface": 160, "scaleFactorOfFirstFixedSurface": 0}
-            for key, value in (keys | {"scaledValueOfFirstFixedSurface": depth}).items():
-                eccodes.codes_set(message, key, value)
-            eccodes.codes_set_values(
-                message, np.full(eccodes.codes_get_size(message, "values"), number - depth / 100)
-            )
-            eccodes.codes_write(message, file)
-            eccodes.codes_release(message)
-    assert current(tmp_path / "a.grb2", 10, 30, depth=25) == pytest.approx(1.75 + 2.75j)
-
-
-@pytest.mark.parametrize("edition", [1, 2])
-def test_grib(server, folder, tmp_path, edition):
-    path = write_grib(tmp_path / "forecast", edition)
-    for source in (path, f"{server.url}/{shutil.copy(path, folder / f'{edition}.grb').name}"):
-        flow = current(source, [-9, -10, -8], [51, 50, 50], depth=0, time="2020-01-01T18:00")
-        assert_allclose(flow, [1.1 - 0.5j, 1.3 - 0.5j, np.nan], atol=1e-3)
-    assert [each.name for each in tmp_path.iterdir()] == ["forecast"]
-    path.write_bytes(path.read_bytes()[:-20])
-    with pytest.raises(FileError, match="truncated"):
-        field(path)

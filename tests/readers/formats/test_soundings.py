@@ -10,6 +10,7 @@ from tests.readers.writing import METRES, height, seabed
 from vtk_ocean.errors import FileError, SettingError
 from vtk_ocean.readers import open_bathymetry
 from vtk_ocean.readers.formats import table_rows
+from vtk_ocean.readers.points import elevation_at
 from vtk_ocean.settings.files import BathymetrySettings
 
 RANDOM = np.random.default_rng
@@ -150,6 +151,25 @@ def test_the_ground_between_survey_lines_is_filled_but_not_that_beyond_them(tmp_
     assert_allclose(height(dem, px, py), slope(px, py), atol=0.3)
     assert np.isnan(height(dem, px, 650 + 0 * px)).all()
     assert_allclose(source.read(slice(5, 14), slice(3, 17)), dem.heights[5:14, 3:17], atol=1e-4)
+
+
+@pytest.mark.parametrize("is_in_lines", [False, True])
+def test_a_sparse_part_of_a_survey_is_closed_and_a_gap_in_its_dense_part_stays(tmp_path, is_in_lines):
+    dense = RANDOM(0).uniform(0, 400, (2, 40_000))
+    dense = dense[:, np.hypot(dense[0] - 100, dense[1] - 200) > 40]
+    sparse = RANDOM(1).uniform([[400], [0]], [[1600], [1200]], (2, 1500))
+    if is_in_lines:
+        sparse[1] = np.round(sparse[1] / 100) * 100 + RANDOM(2).normal(0, 1, 1500)
+    x, y = np.hstack([dense, sparse])
+    source = open_bathymetry(xyz(tmp_path, x, y, slope(x, y)))
+    dem, (px, py) = source.window(), RANDOM(3).uniform([[520], [120]], [[1480], [1080]], (2, 500))
+    assert dem.spacing[0] < 5
+    assert np.mean(np.abs(height(dem, px, py) - slope(px, py)) < 0.5) > 0.99
+    assert height(dem, 410, 250) == pytest.approx(slope(410, 250), abs=0.5)
+    assert np.isnan(height(dem, [100, 100], [200, 900])).all()
+    assert_allclose(
+        [elevation_at(source, 900, 650), elevation_at(source, 100, 200)], [slope(900, 650), np.nan], atol=0.01
+    )
 
 
 @pytest.mark.parametrize("settings", [{}, {"cell_size": 100.0}, {"crs": "EPSG:32631"}])

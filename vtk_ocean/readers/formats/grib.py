@@ -1,114 +1,150 @@
-"""GRIB, editions 1 and 2, through xarray and cfgrib."""
+"""GRIB, editions 1 and 2, through xarray and cfgrib. A field is read when its time and its level are used."""
 
-import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.dataset import Dataset, Store
+from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.extra import needed
+from vtk_ocean.readers.formats.grib_fields import StoredField, stored_fields
 from vtk_ocean.readers.formats.inputs import Input
 from vtk_ocean.readers.formats.xarray import add_variables, quietly, reading
 
-# Currents are found by WMO's numbers. cfgrib takes all that ecCodes has no name for as one variable.
+# The sea's parameters are found by WMO's numbers, since ecCodes names only some centres' editions of them.
 PARAMETER_KEYS = {1: ("indicatorOfParameter",), 2: ("discipline", "parameterCategory", "parameterNumber")}
-CURRENTS = {
-    (47,): "direction",
-    (48,): "speed",
-    (49,): "u",
-    (50,): "v",  # code table 2
-    (10, 1, 0): "direction",
-    (10, 1, 1): "speed",
-    (10, 1, 2): "u",
-    (10, 1, 3): "v",  # code table 4.2
-}
 FIRST_LOCAL_TABLE = 128  # of edition 1
-STANDARD_NAMES = {  # for true east and north, and for a grid's axes
-    "speed": ("sea_water_speed", "sea_water_speed"),
-    "u": ("eastward_sea_water_velocity", "sea_water_x_velocity"),
-    "v": ("northward_sea_water_velocity", "sea_water_y_velocity"),
-    "direction": ("", ""),  # the tables do not say whether it is to or from
+PARAMETERS = {  # by the numbers of code tables 2 and 4.2: a name, a unit and a standard name
+    ((47,), (10, 1, 0)): ("current_direction", "degree", ""),  # the tables do not say if it is to or from
+    ((48,), (10, 1, 1)): ("current_speed", "m s-1", "sea_water_speed"),
+    ((49,), (10, 1, 2)): ("u", "m s-1", "eastward_sea_water_velocity"),
+    ((50,), (10, 1, 3)): ("v", "m s-1", "northward_sea_water_velocity"),
+    ((80,), (10, 3, 0), (10, 4, 15)): ("temperature", "K", "sea_water_temperature"),
+    ((88,), (10, 4, 3)): ("salinity", "kg kg-1", "sea_water_salinity"),
 }
+ALONG_THE_GRID = {"u": "sea_water_x_velocity", "v": "sea_water_y_velocity"}
 ON_LONLAT_AXES = ("regular_ll", "regular_gg", "mercator")
+VARIABLE_KEYS = ("cfVarName", "paramId", "typeOfLevel", "stepType", "md5GridSection")
+PLACE_KEYS = ("validityDate", "validityTime", "level:float", "number", "directionNumber", "frequencyNumber")
+OF_THE_DATA = ("values", "latitudes", "longitudes", "distinctLatitudes", "distinctLongitudes")
+NO_DATA = float(np.finfo(np.float32).max)
 
 
 def open_grib(file: Input) -> Dataset:
-    """cfgrib gives each set of levels and times apart. Here they are one dataset, the currents first."""
-    needed("xarray", file.name)
-    cfgrib, guard = needed("cfgrib", file.name), partial(reading, file.name)
+    xarray, guard = needed("xarray", file.name), partial(reading, file.name)
+    needed("cfgrib", file.name)
     dataset = file.dataset({})
-    with guard(), quietly(), tempfile.TemporaryDirectory() as folder:
-        for number, part in enumerate(_parts(cfgrib, file.path, Path(folder)), start=1):
+    with guard(), quietly():
+        groups = _grouped(stored_fields(file.place), file.name)
+        for number, fields in enumerate(groups, start=1):
+            part = xarray.open_dataset(
+                fields, engine="cfgrib", time_dims=["valid_time"], decode_cf=False, cache=False
+            )
+            part = _described(part)
             taken = [name for name in part.variables if _is_another(dataset, name, part)]
             part = part.rename({name: f"{name}_{number}" for name in taken})
             for variable in part.data_vars.values():
-                known = {name: value for name, value in variable.attrs.items() if str(value) != "unknown"}
-                variable.attrs = known | {"coordinates": " ".join(part.coords)}
+                variable.attrs["coordinates"] = " ".join(part.coords)
             add_variables(dataset, part, guard)
-    if not dataset.variables:
+    if not groups:
         raise FileError(
             f"{file.name} holds no named field, nor a current at a depth. Choose another product."
         )
-    for name, variable in dataset.variables.items():
-        if name.partition("_")[0] == "depthBelowSea":  # to which cfgrib gives no unit
-            variable.attrs |= {"standard_name": "depth", "units": "m", "positive": "down"}
-    for name in STANDARD_NAMES:
-        _join_levels(dataset, name)
     return dataset
 
 
-def _parts(cfgrib: Any, path: Path, folder: Path) -> Iterator[Any]:
-    """xarray's datasets. Their index is kept in `folder`, and not beside the user's file."""
+@dataclass(frozen=True, eq=False)
+class _Field(Mapping[str, Any]):
+    """What cfgrib takes for a message: ecCodes's keys, and some of ours in their place."""
 
-    def opened(keys: dict[str, int]) -> list[Any]:
-        options: dict[str, Any] = {
-            "indexpath": f"{folder}/{{short_hash}}",
-            "errors": "raise",
-            "time_dims": ["valid_time"],
-        }
-        options |= {"filter_by_keys": keys, "read_keys": ["uvRelativeToGrid"]}
-        return list(cfgrib.open_datasets(str(path), backend_kwargs=options, decode_cf=False, cache=False))
+    stored: StoredField
+    ours: dict[str, Any] = field(default_factory=dict)
 
-    currents, others = _parameters(cfgrib, path)
-    for name, keys in currents.items():
-        for part in opened(keys):
-            first = next(iter(part.data_vars))
-            if "Layer" in part[first].attrs.get("GRIB_typeOfLevel", ""):
-                continue  # the mean between two depths is the current at neither
-            part[first].attrs = _as_current(name, part[first].attrs)
-            yield part.rename({first: name})
-    for parameter in sorted(others):
-        yield from opened({"paramId": parameter})
+    def __getitem__(self, key: str) -> Any:
+        if key in self.ours:
+            return self.ours[key]
+        if key not in OF_THE_DATA:
+            return _header(self.stored)[key]
+        message = _parsed(self.stored.message())
+        message["missingValue"] = NO_DATA
+        if key == "distinctLongitudes":  # which ecCodes sorts, whichever way the rows run
+            return np.ravel(message["longitudes"])[: self["Nx"]]
+        return message[key]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ours)
 
-def _parameters(cfgrib: Any, path: Path) -> tuple[dict[str, dict[str, int]], set[int]]:
-    """The keys that select each part of a current, and ecCodes's numbers for the other parameters."""
-    currents, others = {}, set()
-    for _, message in cfgrib.FileStream(str(path), errors="raise").items():
-        keys = {key: message[f"{key}:int"] for key in PARAMETER_KEYS[message["edition"]]}
-        is_local = message["edition"] == 1 and message["table2Version"] >= FIRST_LOCAL_TABLE
-        if not is_local and (name := CURRENTS.get(tuple(keys.values()))):
-            currents[name] = {f"{key}:int": value for key, value in keys.items()}
-        elif message["paramId"]:
-            others.add(message["paramId"])
-    return currents, others
+    def __len__(self) -> int:
+        return len(self.ours)
 
 
-def _as_current(name: str, attrs: dict[str, Any]) -> dict[str, Any]:
-    """Components follow the grid's axes or true east and north, as a flag of the grid says."""
-    follows_grid = (
-        bool(attrs.get("GRIB_uvRelativeToGrid")) and attrs.get("GRIB_gridType") not in ON_LONLAT_AXES
-    )
-    return attrs | {
-        "standard_name": STANDARD_NAMES[name][follows_grid],
-        "long_name": f"current {name}",
-        "units": "degree" if name == "direction" else "m s-1",
-    }
+@lru_cache(maxsize=4)
+def _header(stored: StoredField) -> Any:
+    return _parsed(stored.without_data())
+
+
+def _parsed(content: bytes) -> Any:
+    import cfgrib
+    import eccodes
+
+    return cfgrib.Message(eccodes.codes_new_from_message(content))
+
+
+def _grouped(stored: list[StoredField], name: str) -> list[list[_Field]]:
+    """The fields of each variable. Of two for one time and level, the later forecast's is kept."""
+    groups: dict[tuple[Any, ...], dict[tuple[Any, ...], _Field]] = defaultdict(dict)
+    for each in map(_Field, stored):
+        each.ours.update(_parameter(each), missingValue=NO_DATA, dataType="fc", stepUnits=1)
+        if each["typeOfLevel"] == "oceanSurface":  # ecCodes takes the depth 0 for a kind of level of its own
+            each.ours.update({"typeOfLevel": "depthBelowSea", "level:float": 0.0})
+        is_mean = each["cfVarName"] in ("u", "v") and "Layer" in each["typeOfLevel"]  # so at no one depth
+        if each["paramId"] and not is_mean:
+            _require_rows(each, name)
+            group = groups["name" not in each.ours, *map(each.get, VARIABLE_KEYS)]
+            place = tuple(map(each.get, PLACE_KEYS))
+            group[place] = max(each, group.get(place, each), key=lambda f: (f["dataDate"], f["dataTime"]))
+    return [list(groups[kind].values()) for kind in sorted(groups)]
+
+
+def _parameter(field: _Field) -> dict[str, Any]:
+    """Our keys for one of the sea's parameters. A flag of the grid says which way components point."""
+    if field["edition"] == 1 and field["table2Version"] >= FIRST_LOCAL_TABLE:
+        return {}
+    numbers = tuple(field[f"{key}:int"] for key in PARAMETER_KEYS[field["edition"]])
+    for known, (name, units, standard_name) in PARAMETERS.items():
+        if numbers in known:
+            if field.get("uvRelativeToGrid") and field["gridType"] not in ON_LONLAT_AXES:
+                standard_name = ALONG_THE_GRID.get(name, standard_name)
+            names = dict.fromkeys(("name", "shortName", "cfVarName"), name)
+            return names | {"paramId": -1, "units": units, "cfName": standard_name}
+    return {}
+
+
+def _require_rows(field: _Field, name: str) -> None:
+    """The orders of points that cfgrib or ecCodes would put in the wrong places."""
+    is_turned = field.get("iScansNegatively") or not field.get("jScansPositively")
+    if field.get("jPointsAreConsecutive") or (is_turned and field["gridType"] in ("lambert", "mercator")):
+        raise FileError(
+            f"{name} stores its points in the scanningMode {field['scanningMode']}, which is not read on a "
+            f"{field['gridType']} grid. Convert it, as with wgrib2 -netcdf."
+        )
+
+
+def _described(part: Any) -> Any:
+    """cfgrib marks only the atmosphere's levels as vertical."""
+    part = part.set_coords([name for name in part.data_vars if "GRIB_paramId" not in part[name].attrs])
+    (variable,) = part.data_vars.values()
+    variable.attrs = {name: value for name, value in variable.attrs.items() if str(value) != "unknown"}
+    kind = variable.attrs.get("GRIB_typeOfLevel", "")
+    if kind == "depthBelowSea":
+        part[kind].attrs = {"standard_name": "depth", "units": "m", "positive": "down"}
+    elif kind in part.coords and part[kind].attrs["units"] == "1" and part[kind].values.any():
+        part[kind].attrs = {"axis": "Z"}
+    return part
 
 
 def _is_another(dataset: Dataset, name: str, part: Any) -> bool:
@@ -117,42 +153,3 @@ def _is_another(dataset: Dataset, name: str, part: Any) -> bool:
     return known is not None and not (
         name in part.coords and np.array_equal(known.values(), part[name].values)
     )
-
-
-def _join_levels(dataset: Dataset, name: str) -> None:
-    """ecCodes takes the depth 0 for a kind of level of its own. Put it on top of the other depths."""
-    kinds = {
-        v.text("grib_typeoflevel"): v for v in dataset.variables.values() if v.long_name == f"current {name}"
-    }
-    top, deep = kinds.get("oceanSurface"), kinds.get("depthBelowSea")
-    if top is None or deep is None:
-        return
-    level = next(each for each in deep.text("coordinates").split() if each.startswith("depthBelowSea"))
-    if [dim for dim in deep.dims if dim != level] != list(top.dims):  # they differ in their times
-        return
-    depths = np.append(0.0, dataset.variables[level].values())
-    dataset.add("depth", {"depth": len(depths)}, depths, {"units": "m", "positive": "down"})
-    *times, rows, columns = top.sizes.items()
-    sizes = dict([*times, ("depth", len(depths)), rows, columns])
-    attrs = deep.attrs | {"coordinates": deep.text("coordinates").replace(level, "depth")}
-    del dataset.variables[top.name], dataset.variables[deep.name]
-    dataset.add(name, sizes, _Joined(top.store, deep.store, level in deep.dims), attrs)
-
-
-@dataclass(frozen=True)
-class _Joined:
-    """Values (..., depth, y, x), from those of the surface and those below it."""
-
-    top: Store
-    deep: Store
-    has_levels: bool  # whether `deep` has several, and so a dimension for them
-
-    def __getitem__(self, index: tuple[slice, ...]) -> Any:
-        *times, levels, rows, columns = index
-        layers = []
-        for level in range(levels.start, levels.stop):
-            if level and self.has_levels:
-                layers.append(self.deep[(*times, slice(level - 1, level), rows, columns)])
-            else:
-                layers.append(np.expand_dims((self.deep if level else self.top)[(*times, rows, columns)], -3))
-        return np.concatenate(layers, axis=-3)

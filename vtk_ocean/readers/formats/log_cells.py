@@ -1,12 +1,16 @@
 """The numbers in a table's cells: with decimal commas, words for "no data", or degrees and minutes."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtk_ocean.support.arrays import Floats
+
+Texts = NDArray[np.str_]
 
 BLANK = frozenset(("", "-", "--", "\N{EN DASH}", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none"))
 _LONGEST = 64  # characters of a number
@@ -15,7 +19,7 @@ _ANGLE = re.compile(
 )
 
 
-def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
+def plain_numbers(cells: Iterable[str], mark: str) -> Floats | None:
     """The quick way, for cells that are all plain numbers or empty; None for any others."""
     if mark == ",":
         if any("." in cell for cell in cells):
@@ -28,7 +32,9 @@ def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
 
 def number_in(cell: str, mark: str, unit: str = "") -> float | None:
     """A cell's number, NaN if it says that there is none, and None if it is something else."""
-    text = cell.strip().lower().replace("\N{MINUS SIGN}", "-").removeprefix("'")
+    text = (
+        unicodedata.normalize("NFKC", cell).strip().lower().replace("\N{MINUS SIGN}", "-").removeprefix("'")
+    )
     if text in BLANK:
         return np.nan
     text = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", text[:_LONGEST].removesuffix(unit.lower()))

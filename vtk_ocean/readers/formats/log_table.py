@@ -3,24 +3,27 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
+import numpy as np
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.log_cells import BLANK
 from vtk_ocean.readers.formats.log_columns import CALENDAR_PARTS, Column, dataset_of
+from vtk_ocean.readers.formats.text import COMMENT, first_lines
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the first that fits
 SEPARATORS = ",;\t| "
 TITLE_ROWS = 200
 _START = 2**18  # bytes in which the header must lie
-_BLOCK = 250  # rows that are held as text at once. With more, the garbage collector takes most of the time.
-_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # and not a spreadsheet's error, such as #REF!
+_FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17  # characters that are read at once
+_OTHER_MARK = str.maketrans(".,", ",.")
+
+Row = tuple[int, list[str]]  # its line, and its cells
 
 
 class Header(NamedTuple):
@@ -34,42 +37,121 @@ def find_header(path: Path) -> Header | None:
     """The row that names a time, a longitude and a latitude; None if the file has none."""
     with path.open("rb") as file:
         start = file.read(_START)
-    if len(start) == _START and b"\0" not in start:
-        start = start.rpartition(b"\n")[0]  # or a letter may be cut in two
-    readings = from_bytes(start, cp_isolation=ENCODINGS, threshold=float("inf"))
-    if (reading := min(readings, key=lambda each: ENCODINGS.index(each.encoding), default=None)) is None:
-        return None
+    encoding, lines = first_lines(start, len(start) < _START)
     found = None
-    for number, line in enumerate(re.split(r"\r\n?|\n", str(reading))[:TITLE_ROWS], start=1):
+    for number, line in enumerate(lines[:TITLE_ROWS], start=1):
         line = line[:50_000].lstrip("#%\ufeff ").replace("\0", "")
         splits = ((separator, next(_reader([line], separator))) for separator in SEPARATORS)
         if named := next((split for split in splits if _names_a_log(split[1])), None):
-            found = Header(reading.encoding, number, *named)  # a title may name them too, so look further
+            found = Header(encoding, number, *named)  # a title may name them too, so look further
         elif found and re.search(rf"\d\W*{re.escape(found.separator)}\W*\d", line):
             break
     return found
 
 
 def open_log_table(path: Path, header: Header) -> Dataset:
-    columns = [Column(label) for label in header.labels]
-    lines: list[int] = []
-    assumed: list[str] = []
-    mark = "."  # before the decimals
+    table = _Table(path, header)
     with path.open(encoding=header.encoding, errors="replace") as file:
-        rows = _rows(path, islice(file, header.line, None), header, assumed)
-        while block := list(islice(rows, _BLOCK)):
-            if not lines and _are_units(block[0][1]):
-                for column, unit in zip(columns, block.pop(0)[1], strict=True):
-                    column.unit = column.unit or unit.strip("()[] ")
-            cells = list(zip(*(row for _, row in block), strict=True)) or [()] * len(columns)
-            places = (each for c, each in zip(columns, cells, strict=True) if c.role in ("lon", "lat"))
-            mark = "," if any("," in "".join(each) for each in places) else mark
-            for column, each in zip(columns, cells, strict=True):
-                column.extend(each, mark)
-            lines += [line for line, _ in block]
-    if not lines:
+        table.read(file)
+    if not table.lines:
         raise FileError(f"{path} has a header and no rows. Download or export it again.")
-    return dataset_of(path, columns, lambda row: f"line {lines[row]}", assumed)
+    lines = np.concatenate(table.lines)
+    assumed = [f"The last line of {path} is cut short, so it is left out."] * bool(table.short)
+    return dataset_of(path, table.columns, lambda row: f"line {lines[row]}", assumed)
+
+
+class _Table:
+    """NumPy reads the blocks of lines that are plain, and the others are read cell by cell."""
+
+    def __init__(self, path: Path, header: Header) -> None:
+        self.path, self.header = path, header
+        self.columns = [Column(label) for label in header.labels]
+        self.lines: list[Any] = []  # of the rows of each block
+        self.short: Row | None = None  # a row that lacks cells, and counts only if another follows
+        self._has_empty_cells = False
+        self._line, self._mark = header.line, "."  # the last that was read; the mark before the decimals
+
+    def read(self, file: Any) -> None:
+        list(islice(file, self.header.line))
+        while lines := file.readlines(_BLOCK if self.lines else _FIRST_BLOCK):
+            if self.short or not self.lines or not self._take_plain(lines):
+                self._take_rows(list(self._rows(lines, file)))
+
+    def _take_plain(self, lines: list[str]) -> bool:
+        """Only if each line is a whole row, with numbers in the columns that had them so far."""
+        text, separator = "".join(lines), self.header.separator
+        is_swapped = self._mark == ","
+        if (is_swapped and separator == ",") or _may_hold_comments(text) or lines[-1].count('"') % 2:
+            return False
+        if self._has_empty_cells and separator != " ":
+            text = _with_nan(text, separator)
+        text = text.translate(_OTHER_MARK) if is_swapped else text
+        row = np.dtype([(str(at), "O" if each.is_text else "f8") for at, each in enumerate(self.columns)])
+        with suppress(ValueError):
+            table = np.loadtxt(
+                text.split("\n"), row, None, separator.strip(" ") or None, quotechar='"', ndmin=1
+            )
+            if len(table) == len(lines):
+                for name, column in zip(row.names or (), self.columns, strict=True):
+                    cells = table[name]
+                    if is_swapped and column.is_text:
+                        cells = "\n".join(cells).translate(_OTHER_MARK).split("\n")
+                    column.extend(cells, self._mark)
+                self.lines.append(self._line + 1 + np.arange(len(lines)))
+                self._line += len(lines)
+                return True
+        return False
+
+    def _take_rows(self, rows: list[Row]) -> None:
+        if rows and not self.lines and _are_units(rows[0][1], self.columns):
+            for column, unit in zip(self.columns, rows.pop(0)[1], strict=True):
+                column.unit = column.unit or unit.strip("()[] ")
+        if not rows:
+            return
+        cells = dict(zip(self.columns, zip(*(row for _, row in rows), strict=True), strict=True))
+        if any("," in "".join(each) for column, each in cells.items() if column.role in ("lon", "lat")):
+            self._mark = ","
+        self._has_empty_cells |= any("" in each for each in cells.values())
+        for column, each in cells.items():
+            column.extend(each, self._mark)
+        self.lines.append([line for line, _ in rows])
+
+    def _rows(self, lines: list[str], rest: Iterable[str]) -> Iterator[Row]:
+        """Those with data, as wide as the header. A quoted cell may run on into the rest of the file."""
+        labels, first = self.header.labels, self._line
+        named = max(place for place, label in enumerate(labels) if label.strip()) + 1
+        reader = _reader(chain(lines, rest), self.header.separator)
+        while reader.line_num < len(lines):
+            try:
+                row, self._line = next(reader), first + reader.line_num
+            except csv.Error as error:
+                raise FileError(f"{self.path} is not a table ({error}). Save it as CSV.") from error
+            if not "".join(row).strip(" \x1a") or COMMENT.match(",".join(row)) or row[1:] == labels[1:]:
+                continue
+            if any(cell.strip().lower() not in BLANK for cell in row[len(labels) :]):
+                raise FileError(
+                    f"Line {self._line} of {self.path} has {len(row)} cells, and the header has "
+                    f"{len(labels)}. With decimal commas, separate the cells by semicolons."
+                )
+            if self.short:
+                yield self.short
+            whole = self._line, (row + [""] * len(labels))[: len(labels)]
+            self.short = whole if len(row) < named else None
+            if not self.short:
+                yield whole
+
+
+def _may_hold_comments(text: str) -> bool:
+    has_marks = any(mark in text for mark in "#%>!*") or ("/" in text and "//" in text)
+    return has_marks and any(map(COMMENT.match, text.split("\n")))
+
+
+def _with_nan(text: str, separator: str) -> str:
+    """In its empty cells, which NumPy refuses. Twice, since two that are side by side share a separator."""
+    text = f"\n{text}\n"
+    for before, after in (2 * separator, 2 * separator, f"\n{separator}", f"{separator}\n"):
+        text = text.replace(before + after, f"{before}nan{after}")
+    return text
 
 
 def _reader(lines: Iterable[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
@@ -84,38 +166,10 @@ def _names_a_log(labels: list[str]) -> bool:
     return has_time and {"lon", "lat"} <= roles
 
 
-def _are_units(row: list[str]) -> bool:
-    """ERDDAP puts them under the header. No unit but "1" starts as a number does."""
-    return sum(
-        bool(re.match(r"[NSEW]?\W*\d", cell)) and cell not in ("1", "1e-3") for cell in row
-    ) < 2 and any(re.match(r"\W*(deg|rad|utc|°)", cell, re.IGNORECASE) for cell in row)
-
-
-def _rows(
-    path: Path, text: Iterable[str], header: Header, assumed: list[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """The rows with data, as wide as the header, with their line numbers."""
-    reader, width = _reader(text, header.separator), len(header.labels)
-    named = max(place for place, label in enumerate(header.labels) if label.strip()) + 1
-    short: tuple[int, list[str]] | None = None
-    try:
-        for row in reader:
-            if not "".join(row).strip(" \x1a") or _COMMENT.match(row[0]) or row[1:] == header.labels[1:]:
-                continue
-            if short:
-                yield short
-            line, short = header.line + reader.line_num, None
-            if any(cell.strip().lower() not in BLANK for cell in row[width:]):
-                raise FileError(
-                    f"Line {line} of {path} has {len(row)} cells, and the header has {width}. With decimal "
-                    "commas, separate the cells by semicolons."
-                )
-            whole = line, row if len(row) == width else (row + [""] * width)[:width]
-            if len(row) < named:
-                short = whole
-            else:
-                yield whole
-    except csv.Error as error:
-        raise FileError(f"{path} is not a table ({error}). Save it as CSV.") from error
-    if short:
-        assumed.append(f"The last line of {path} is cut short, so it is left out.")
+def _are_units(row: list[str], columns: list[Column]) -> bool:
+    """ERDDAP puts them under the header. Such a row has words, and no numbers, for its place and depth."""
+    cells = [
+        cell for cell, column in zip(row, columns, strict=True) if column.role in ("lon", "lat", "depth")
+    ]
+    has_numbers = any(re.match(r"[NSEW]?\W*\d", cell) for cell in cells)
+    return not has_numbers and any(cell.strip().lower() not in BLANK for cell in cells)

@@ -1,25 +1,27 @@
 """A table's times, as vehicles, spreadsheets and people write them."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
 import numpy as np
 
 from vtk_ocean.readers.cf import units
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.readers.formats.log_cells import Texts
+from vtk_ocean.support.arrays import Floats, Ints
 
 EPOCH = "seconds since 1970-01-01"
 SPREADSHEET_DAYS = "days since 1899-12-30"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?Z?")
 _CLOCK = re.compile(
     r"(?P<date>.*?)(?:^|[\s,T_]+|\sAT\s)(?P<hour>\d\d?)(?P<mark>[:.])(?P<minute>\d\d)"
     r"(?:(?P=mark)(?P<second>\d\d(?:[.,]\d+)?))?\s*(?P<half>[AP](?=\.?M))?(?:\.?M\.?)?\s*"
     r"(?P<zone>[A-Z]{0,5}\s*(?:[-+]\d\d?(?::?\d\d)?)?)"
 )
 _DIGITS = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T_ ]?([012]\d)([0-5]\d)([0-5]\d(?:\.\d+)?)?)?(Z?)")
+_YEAR_LAST = re.compile(r"^(.*[A-Z].*?) (\d\d?:\d\d.*) (\d{4})$")  # as C's ctime and Slocums write it
 _ZONE = re.compile(r"(?:Z|UTC?|GMT)?\s*(?:([-+])(\d\d?):?(\d\d)?)?")
 
 
@@ -56,12 +58,12 @@ def unit_of_numbers(values: Floats, label: str, unit: str) -> str:
     return SPREADSHEET_DAYS if "date" in label.lower() and 29_000 < usual < 60_000 else ""
 
 
-def are_digits_of_dates(cells: Sequence[str]) -> bool:
+def are_digits_of_dates(cells: Iterable[str]) -> bool:
     """Whether they are like 20240131 or 20240131235959."""
-    return any(cells) and all(_DIGITS.fullmatch(cell) for cell in cells if cell)
+    return all(map(_DIGITS.fullmatch, filter(None, cells)))
 
 
-def seconds_of(cells: Sequence[str], header: str) -> tuple[Floats, str, bool]:
+def seconds_of(cells: Texts, header: str) -> tuple[Floats, str, bool]:
     """The seconds, their CF unit, and whether their time zone is known. An empty cell is NaN.
 
     The header may give the zone, and the order of the day and the month, as in "time (dd/mm/yyyy)".
@@ -69,36 +71,67 @@ def seconds_of(cells: Sequence[str], header: str) -> tuple[Floats, str, bool]:
     stated = re.search(r"(?<![A-Z])(?:UTC|GMT)\s*(?:[-+]\d\d?(?::?\d\d)?)?", header.upper())
     named = re.search(r"(?i:local)|\b(?:[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|A[CEW][SD]T|NZ[SD]T)\b", header)
     usual_zone = stated[0] if stated else named[0].upper() if named else ""
-    if not usual_zone.strip("UTCGM") and all(_ISO.fullmatch(cell) for cell in cells):
-        try:
-            moments = np.array([cell.removesuffix("Z") for cell in cells], "datetime64[us]")
-            return moments.astype(np.int64) / 1e6, EPOCH, bool(usual_zone) or cells[0].endswith("Z")
-        except ValueError:
-            pass  # the row is found below
-    seconds, days, has_zone = np.full(len(cells), np.nan), [""] * len(cells), bool(usual_zone)
-    for row, cell in enumerate(cells):
-        if cell:
-            days[row], in_day, zone = _parts(row, cell)
-            seconds[row] = in_day - _offset(row, zone or usual_zone)
-            has_zone |= bool(zone)
-    first_rows = {day: row for row, day in reversed(list(enumerate(days))) if cells[row]}
+    filled = np.flatnonzero(cells != "")
+    firsts, more, run = _runs(cells[filled])
+    parts = {row: _parts(row, str(cells[row])) for row in filled[firsts].tolist()}
+    in_day = [clock - _offset(row, zone or usual_zone) for row, (_, clock, zone) in parts.items()]
+    seconds = np.full(len(cells), np.nan)
+    seconds[filled] = np.take(in_day, run) + more
+    first_rows = {day: row for row, (day, *_) in reversed(parts.items())}
     if set(first_rows) <= {""}:  # times of day alone, which may pass midnight
-        known = np.isfinite(seconds)
-        seconds[known] = np.unwrap(seconds[known], period=86_400)
+        seconds[filled] = np.unwrap(seconds[filled], period=86_400)
         return seconds, "s", True
     order = _order_of(first_rows, header.lower())
     midnights = {day: _midnight(row, day, order) for day, row in first_rows.items()}
-    return seconds + [midnights.get(day, np.nan) for day in days], EPOCH, has_zone
+    seconds[filled] += np.take([midnights[day] for day, *_ in parts.values()], run)
+    return seconds, EPOCH, bool(usual_zone) or any(zone for *_, zone in parts.values())
+
+
+def _runs(cells: Texts) -> tuple[Ints, Floats, Ints]:
+    """Neighbouring rows mostly differ only in their minutes and seconds, so only the first needs parsing.
+
+    Gives the first row of each such run, each row's seconds after that one, and each row's run.
+    """
+    letters = cells.view(np.uint32).reshape(len(cells), -1)
+    seconds, same = np.zeros(len(cells)), np.zeros(len(cells) - 1, bool)
+    colons = (letters == ord(":")).argmax(axis=1)
+    for colon in np.flatnonzero(np.bincount(colons)[1:]) + 1:
+        rows = np.flatnonzero(colons == colon)
+        rest, seconds[rows] = _without_minutes(letters[rows], colon)
+        same[rows[:-1]] = (np.diff(rows) == 1) & (rest[1:] == rest[:-1]).all(axis=1)
+    same &= np.isfinite(seconds[1:] + seconds[:-1])
+    firsts, run = np.flatnonzero(np.append(True, ~same)), np.append(0, np.cumsum(~same))
+    return firsts, np.nan_to_num(seconds - seconds[firsts[run]]), run
+
+
+def _without_minutes(letters: Ints, colon: int) -> tuple[Ints, Floats]:
+    """Cells with zeros in their ":mm:ss.sss", and the seconds that those held; NaN for no minutes."""
+    letters = np.pad(letters, ((0, 0), (0, 7)))
+    digits = letters[:, colon + 1 :] - ord("0")  # unsigned, so all else is above 9
+    has_minutes = (digits[:, 0] < 6) & (digits[:, 1] < 10)
+    has_seconds = (letters[:, colon + 3] == ord(":")) & (digits[:, 3] < 6) & (digits[:, 4] < 10)
+    seconds = np.where(has_minutes, 600.0 * digits[:, 0] + 60.0 * digits[:, 1], np.nan)
+    seconds += has_seconds * (10.0 * digits[:, 3] + digits[:, 4])
+    letters[:, colon + 1 : colon + 3] = letters[has_seconds, colon + 4 : colon + 6] = ord("0")
+    goes_on = has_seconds & np.isin(letters[:, colon + 6], (ord("."), ord(",")))
+    for place in range(6, digits.shape[1]):
+        if not (goes_on := goes_on & (digits[:, place] < 10)).any():
+            break
+        seconds += goes_on * digits[:, place] * 10.0 ** (5 - place)
+        letters[goes_on, colon + 1 + place] = ord("0")
+    return letters, seconds
 
 
 def _parts(row: int, cell: str) -> tuple[str, float, str]:
     """The date's text, the seconds since its midnight, and the zone's text."""
-    text = " ".join(cell[:80].upper().replace("\N{MINUS SIGN}", "-").split())
+    text = " ".join(unicodedata.normalize("NFKC", cell).upper().replace("\N{MINUS SIGN}", "-").split())
     if digits := _DIGITS.fullmatch(text):
         hour, minute, second = (float(part or 0) for part in digits.groups()[3:6])
         return "-".join(digits.groups()[:3]), 3600 * hour + 60 * minute + second, digits[7]
-    clock = _CLOCK.fullmatch(text)
+    clock = _CLOCK.fullmatch(_YEAR_LAST.sub(r"\1 \3 \2", text))
     if clock is None or (clock["mark"] == "." and not clock["date"]):
+        if ":" in text:
+            raise BadTime(row, "is no date and time. Write it like 2024-01-31T13:45:00Z")
         return text, 0.0, ""
     hour, minute = int(clock["hour"]), int(clock["minute"])
     second = float((clock["second"] or "0").replace(",", "."))

@@ -88,6 +88,7 @@ OPENERS = (  # the first that recognises a file opens it
         "grb grib grb2 grib2",
         _starts(rb"(?s).{0,128}?GRIB...[\x01\x02]"),
         grib.open_grib,
+        by_ranges=True,
         holds_currents=True,
     ),
     Opener("Parquet", "", _starts(rb"PAR1"), _log(open_parquet)),

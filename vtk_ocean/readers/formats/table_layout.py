@@ -5,11 +5,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from vtk_ocean.readers.formats.log_cells import BLANK, angle_in, number_in
+from vtk_ocean.readers.formats.text import COMMENT, first_lines
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the first that fits
 SEPARATORS = ";\t|, "  # a space stands for any run of white space
 ROLES = {  # by a label's first word
     "lon": r"lon|long|longitude|lng|londd|laenge|länge|längengrad|longitud|lengdegrad",
@@ -24,9 +22,6 @@ _BEFORE_THE_ROLE = r"((point|utm|gps|coord|decimal|water|bottom|bed|sea ?bed|sea
 _SPACED_LABEL = re.compile(r'"[^"]*"|[^\s(\[]+(?:\s*[(\[][^)\]]*[)\]])?|\S+')
 _NO_NAME = re.compile(r"(v|x|var|col|column|field|unnamed)?[ _:]*\d*", re.IGNORECASE)
 THOUSANDS = re.compile(r"\W?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
-COMMENT = re.compile(
-    r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|[%>!*]|//)'
-)  # and not a spreadsheet's error, such as #REF!
 
 
 class Layout(NamedTuple):
@@ -41,11 +36,7 @@ class Layout(NamedTuple):
 
 def layout_of(start: bytes, is_whole: bool) -> Layout | None:
     """None if these first bytes of a file are no table of points."""
-    start = start if is_whole else start[: max(start.rfind(b"\n"), start.rfind(b"\r")) // 4 * 4]
-    readings = from_bytes(start, cp_isolation=ENCODINGS, threshold=float("inf"))
-    if (reading := min(readings, key=lambda each: ENCODINGS.index(each.encoding), default=None)) is None:
-        return None
-    lines = re.split(r"\r\n?|\n", str(reading))
+    encoding, lines = first_lines(start, is_whole)
     filled = [at for at, line in enumerate(lines) if re.search(r"\w", line) and "\0" not in line]
     header = None
     for previous, at in zip([-1, *filled], filled, strict=False):
@@ -55,15 +46,15 @@ def layout_of(start: bytes, is_whole: bool) -> Layout | None:
             continue
         elif separator := _separator_of(lines, at, header[1] if header else []):
             if header:
-                return _under_header(reading.encoding, lines, header[0], header[1], separator)
+                return _under_header(encoding, lines, header[0], header[1], separator)
             above, cells = split(lines[previous], separator), split(lines[at], separator)
             labels = (
                 above if previous >= 0 and len(above) == len(cells) and _are_labels(above, separator) else []
             )
             mark = _decimal_mark(lines[at:], separator, (0, 1))
-            return Layout(reading.encoding, lines[:at], labels, [], separator, len(cells), mark)
+            return Layout(encoding, lines[:at], labels, [], separator, len(cells), mark)
     # With no sound row, a header of few words still makes it a table, whose reader names the fault.
-    return _under_header(reading.encoding, lines, *header) if header and header[2] != " " else None
+    return _under_header(encoding, lines, *header) if header and header[2] != " " else None
 
 
 def _under_header(encoding: str, lines: list[str], at: int, labels: list[str], separator: str) -> Layout:

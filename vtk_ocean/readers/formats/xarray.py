@@ -51,6 +51,8 @@ def reading(name: str) -> Iterator[None]:
     """The guard of a file on this machine."""
     try:
         yield
+    except FileError:
+        raise
     except Exception as error:  # the engines and their codecs share no narrower class
         cause = " ".join(str(error).split())[:200]
         raise FileError(

@@ -5,17 +5,20 @@ centroids round it, the nearest weighing most, and kept within their range. So a
 
 The first blocks are the grid's cells, and they serve the nodes beside a sounding. Blocks of twice the size,
 and so on, serve the nodes that have soundings on all sides, as between two survey lines. The rest are holes.
+Where a part of the survey is sparser, the blocks near its soundings grow larger than elsewhere.
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from vtk_ocean.readers.bathymetry.soundings.spacing import Spacing
+from vtk_ocean.readers.bathymetry.soundings.sparseness import doublings_of
 from vtk_ocean.readers.resampled import Points, Resampled
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads, kernel
 
 REACH = 2  # blocks on each side of a node's own
@@ -31,17 +34,21 @@ class Scattered(Resampled):
     row: Floats
     column: Floats
     heights: Floats
+    parts: Any  # of each sounding, by the survey's density there
     shape: tuple[int, int]
-    largest_block: float  # cells
+    largest_blocks: list[float]  # of each part, in cells, rising
 
     @classmethod
     def of(cls, x: Floats, y: Floats, heights: Floats, spacing: Spacing) -> Self:
         """From points in metres from the grid's first node."""
+        size = LARGEST_BLOCK * spacing.cover
+        parts = doublings_of(x, y, size)
+        blocks = [max(1.0, size * 2**times / spacing.cell) for times in range(int(parts.max()) + 1)]
         row = (y / spacing.cell).astype(np.float32)
         order = np.argsort(row)
         row, column = row[order], (x / spacing.cell).astype(np.float32)[order]
         shape = max(2, math.ceil(row[-1]) + 1), max(2, math.ceil(column.max()) + 1)
-        return cls(row, column, heights[order], shape, max(1.0, LARGEST_BLOCK * spacing.cover / spacing.cell))
+        return cls(row, column, heights[order], parts[order], shape, blocks)
 
     @property
     def density(self) -> float:
@@ -54,27 +61,36 @@ class Scattered(Resampled):
         return np.vstack(in_threads(lambda band: self._gridded(band, columns), bands))
 
     def points(self, rows: slice, columns: slice) -> Points:
-        longest = 1.5 * RADIUS * self.largest_block
-        return Points(*self._near(rows, columns, longest + 1), longest=longest)
+        sides = [1.5 * RADIUS * block for block in self.largest_blocks]
+        near = [self._near(rows, columns, side + 1) for side in sides]
+        own = [indices[self.parts[indices] == part] for part, indices in enumerate(near)]
+        longest = max((side for side, indices in zip(sides, own, strict=True) if len(indices)), default=0.0)
+        return Points(*self._taken(np.concatenate(own)), longest=longest)
 
-    def _near(self, rows: slice, columns: slice, margin: float) -> tuple[Floats, Floats, Floats]:
-        strip = slice(*self.row.searchsorted(np.array([rows.start - margin, rows.stop + margin], np.float32)))
-        inside = (self.column[strip] >= columns.start - margin) & (
-            self.column[strip] <= columns.stop + margin
-        )
-        return self.row[strip][inside], self.column[strip][inside], self.heights[strip][inside]
+    def _near(self, rows: slice, columns: slice, margin: float) -> Ints:
+        first, stop = self.row.searchsorted(np.array([rows.start - margin, rows.stop + margin], np.float32))
+        strip = self.column[first:stop]
+        return first + np.flatnonzero((strip >= columns.start - margin) & (strip <= columns.stop + margin))
+
+    def _taken(self, indices: Ints) -> tuple[Floats, Floats, Floats]:
+        return self.row[indices], self.column[indices], self.heights[indices]
 
     def _gridded(self, rows: slice, columns: slice) -> Floats:
         window = np.full((rows.stop - rows.start, columns.stop - columns.start), np.nan, np.float32)
-        doublings = range(math.ceil(math.log2(self.largest_block)))
-        for block in [*(2.0**times for times in doublings), self.largest_block]:
-            row, column, heights = self._near(rows, columns, (REACH + 1) * block)
-            if len(heights) and np.isnan(window).any():
+        doublings = (2.0**times for times in range(math.ceil(math.log2(self.largest_blocks[0]))))
+        for block in sorted({*doublings, *self.largest_blocks}):
+            near = self._near(rows, columns, (REACH + 1) * block)
+            sparse = near[self.parts[near] >= bisect_left(self.largest_blocks, block)]
+            if len(sparse):
                 first = math.floor(rows.start / block) - REACH, math.floor(columns.start / block) - REACH
                 shape = tuple(math.ceil(side / block) + 2 * REACH + 2 for side in window.shape)
-                centroids = _block_means(row, column, heights, block, first, shape)
+                every = _block_means(*self._taken(near), block, first, shape)
+                is_of_all = block <= self.largest_blocks[0]
+                some = every[:0] if is_of_all else _block_means(*self._taken(sparse), block, first, shape)
                 origin = rows.start / block - first[0], columns.start / block - first[1]
-                _fill(window, centroids, origin, block)
+                _fill(window, every, some, origin, block)
+            if not np.isnan(window).any():
+                break
         return window
 
 
@@ -99,23 +115,31 @@ def _block_means(
 
 
 @bare_kernel
-def _fill(window: Floats, centroids: Floats, origin: tuple[float, float], block: float) -> None:
-    """Give a height to each node that has none yet, and that these blocks serve."""
+def _fill(
+    window: Floats, centroids: Floats, sparse: Floats, origin: tuple[float, float], block: float
+) -> None:
+    """Give a height to each node that has none yet, and that these blocks serve.
+
+    If they are too large for the densest part, `sparse` holds the centroids of the parts that they suit.
+    """
     for j in range(window.shape[0]):
         for i in range(window.shape[1]):
-            if np.isnan(window[j, i]):
-                y, x = origin[0] + j / block, origin[1] + i / block
-                if (block == 1 and _is_beside(centroids, y, x)) or _is_surrounded(centroids, y, x):
-                    window[j, i] = _plane_at(centroids, y, x)
+            y, x = origin[0] + j / block, origin[1] + i / block
+            if not np.isnan(window[j, i]) or (len(sparse) and _nearest(sparse, y, x) > 1):
+                continue
+            if (block == 1 and _nearest(centroids, y, x) < np.inf) or _is_surrounded(centroids, y, x):
+                window[j, i] = _plane_at(centroids, y, x)
 
 
 @bare_inline
-def _is_beside(centroids: Floats, y: float, x: float) -> bool:
-    row, column, count = int(y + 0.5), int(x + 0.5), 0.0
+def _nearest(centroids: Floats, y: float, x: float) -> float:
+    """The squared distance to a centroid in the node's own block or one beside it; infinite for none."""
+    row, column, least = int(y + 0.5), int(x + 0.5), np.inf
     for j in range(row - 1, row + 2):
         for i in range(column - 1, column + 2):
-            count += centroids[j, i, 3]
-    return count > 0
+            if centroids[j, i, 3]:
+                least = min(least, (centroids[j, i, 0] - y) ** 2 + (centroids[j, i, 1] - x) ** 2)
+    return least
 
 
 @bare_inline
