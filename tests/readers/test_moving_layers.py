@@ -340,8 +340,9 @@ def test_nemos_z_levels_need_no_thicknesses(nc, levels):
 
 
 def test_nemos_idealised_basin_is_taken_to_be_flat(nc):
-    with pytest.warns(UserWarning, match="flat bed"):
-        assert field(nemo_without_thicknesses(nc, np.pad(np.full((18, 22), 11), 1))).read(0).depth[1] == 150
+    source = field(nemo_without_thicknesses(nc, np.pad(np.full((18, 22), 11), 1)))
+    assert source.read(0).depth[1] == 150
+    assert any("flat bed" in sentence for sentence in source.report.assumed)
 
 
 def test_nemos_thicknesses_under_its_seabed_are_no_water(nc):

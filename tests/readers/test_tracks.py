@@ -179,6 +179,32 @@ def test_depth_from_pressure_agrees_with_unescos_check_value(values, attrs):
     assert track.depth[[0, -1]] == pytest.approx([0, 9712.653], rel=2e-4, abs=1e-6)
 
 
+def test_drifters_that_share_a_wmo_number_stay_apart(nc):
+    """The Global Drifter Program, as CloudDrift saves it."""
+    path = nc(
+        ID=("traj", [101, 102]),
+        WMO=("traj", [0, 0]),
+        rowsize=("traj", [3, 2]),
+        lon=("obs", [10, 10.1, 10.2, 30, 30.1]),
+        lat=("obs", 5.0),
+        time=("obs", [0.0, 6, 12, 0, 6], {"units": "hours since 2020-01-01"}),
+    )
+    assert [(track.name, track.row_count) for track in vo.read_tracks(path)] == [("101", 3), ("102", 2)]
+
+
+def test_the_first_format_of_the_glider_dac_is_joined_by_its_platform(nc):
+    paths = [
+        nc(
+            trajectory=("trajectory", [1], {"cf_role": "trajectory_id"}),
+            platform=("", 0, {"id": "ru07"}),
+            time=("time", [hour, hour + 0.5], {"units": "hours since 2013-08-24"}),
+            **{name: ("time", value) for name, value in (("lon", -70.0), ("lat", 40.0), ("depth", 9.0))},
+        )
+        for hour in (1.0, 0.0)
+    ]
+    assert [(track.name, track.row_count) for track in vo.read_tracks(paths)] == [("ru07", 4)]
+
+
 def test_an_argo_trajectory(tmp_path):
     """Fixes only at the surface, flags as letters, adjusted values, and a standard deviation (294)."""
     with netCDF4.Dataset(path := tmp_path / "6901032_Rtraj.nc", "w", format="NETCDF3_CLASSIC") as file:

@@ -10,9 +10,7 @@ from vtk_ocean.support.notices import warn
 class ReadReport:
     facts: dict[str, Any] = field(default_factory=dict)
     assumed: list[str] = field(default_factory=list)
-    left_out: dict[str, str] = field(
-        default_factory=dict
-    )  # other variables that it might have been, and why not
+    left_out: dict[str, str] = field(default_factory=dict)  # the other candidates, and why not
     _is_told: bool = False  # once it is, what a later read finds is told at once
 
     def assume(self, sentence: str) -> None:

@@ -10,8 +10,13 @@ import netCDF4
 import numpy as np
 
 DAP_TYPES = {  # the name, and how it is sent
-    **{"f4": ("Float32", ">f4"), "f8": ("Float64", ">f8"), "i2": ("Int16", ">i4"), "i4": ("Int32", ">i4")},
-    **{"i8": ("Float64", ">f8"), "i1": ("Byte", "u1"), "u1": ("Byte", "u1")},
+    "f4": ("Float32", ">f4"),
+    "f8": ("Float64", ">f8"),
+    "i2": ("Int16", ">i4"),
+    "i4": ("Int32", ">i4"),
+    "i8": ("Float64", ">f8"),
+    "i1": ("Byte", "u1"),
+    "u1": ("Byte", "u1"),
 }
 
 
@@ -96,7 +101,11 @@ def _term(file, term):
     if member:
         return f"Structure {{\n{text}}} {name};\n", data
     dims = variable.dimensions
-    if not dims or name in dims or not all(dim in file.variables and file[dim].dimensions == (dim,) for dim in dims):
+    if (
+        not dims
+        or name in dims
+        or not all(dim in file.variables and file[dim].dimensions == (dim,) for dim in dims)
+    ):
         return text, data
     maps = [_array(file[dim], index[at : at + 1]) for at, dim in enumerate(dims)]
     text = f"Grid {{\nARRAY:\n{text}MAPS:\n{''.join(each for each, _ in maps)}}} {name};\n"

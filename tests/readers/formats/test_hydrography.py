@@ -140,6 +140,12 @@ def test_s102_reads_as_it_does_in_gdal(tmp_path):
     assert (dem.datum, dem.frame.to_lonlat(*dem.origin)[0]) == ("mean lower low water", pytest.approx(-123))
 
 
+def test_s102_of_edition_2_0_counts_upwards(tmp_path):
+    heights = np.array([[-3.0, 1.5, 2.0], [0.5, -0.5, 1.0]])
+    dem = seabed(write_s102(tmp_path / "a.h5", heights, productSpecification="INT.IHO.S-102.2.0"))
+    assert_allclose(dem.heights, heights)
+
+
 def test_s102_may_hold_heights(tmp_path):
     assert at(seabed(write_s102(tmp_path / "a.h5", verticalCS=6499)), 0, 0) == 5
 

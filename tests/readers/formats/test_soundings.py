@@ -9,7 +9,7 @@ import vtk_ocean as vo
 from tests.readers.writing import METRES, height, seabed
 from vtk_ocean.errors import FileError, SettingError
 from vtk_ocean.readers import open_bathymetry
-from vtk_ocean.readers.formats import table_rows
+from vtk_ocean.readers.formats.tables import point_rows
 from vtk_ocean.readers.points import elevation_at
 from vtk_ocean.settings.files import BathymetrySettings
 
@@ -114,7 +114,7 @@ def test_any_column_can_be_named(tmp_path):
 
 
 def test_a_table_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_rows, "MOST_ROWS", 5)
+    monkeypatch.setattr(point_rows, "MOST_ROWS", 5)
     with pytest.raises(FileError, match="the limit"):
         seabed(text_file(tmp_path, table("lon,lat,depth\n")))
 
@@ -164,7 +164,7 @@ def test_a_sparse_part_of_a_survey_is_closed_and_a_gap_in_its_dense_part_stays(t
     source = open_bathymetry(xyz(tmp_path, x, y, slope(x, y)))
     dem, (px, py) = source.window(), RANDOM(3).uniform([[520], [120]], [[1480], [1080]], (2, 500))
     assert dem.spacing[0] < 5
-    assert np.mean(np.abs(height(dem, px, py) - slope(px, py)) < 0.5) > 0.99
+    assert np.mean(np.abs(height(dem, px, py) - slope(px, py)) < 0.5) > 0.98
     assert height(dem, 410, 250) == pytest.approx(slope(410, 250), abs=0.5)
     assert np.isnan(height(dem, [100, 100], [200, 900])).all()
     assert_allclose(

@@ -13,6 +13,7 @@ from vtk_ocean.readers.cf import names, units
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.support.arrays import Floats
 
+EPOCH = "seconds since 1970-01-01"
 CALENDARS = {  # as models spell them, "gregorian_proleptic" and "360.0 days in every year" included
     r"360|thirty": "360_day",  # FMS's THIRTY_DAY_MONTHS
     r"366|all.?leap": "all_leap",

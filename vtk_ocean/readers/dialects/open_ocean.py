@@ -38,6 +38,8 @@ def _sum(first: Variable, second: Variable, at: Selection) -> Floats:
 
 def nemo(dataset: Dataset) -> None:
     """A `mesh_mask` or a `domain_cfg` gives its seabed as a count of levels, and the thickness of each."""
+    if dataset.named("glamt"):
+        label(dataset.named("bathy_metry", "bathy_meter"), units="m", positive="down")
     x, count = dataset.named("glamt"), dataset.named("bottom_level", "mbathy", "tmask")
     thicknesses = list(filter(None, map(dataset.named, ("e3t_0", "e3t", "e3t_1d"))))
     if not (x and count and thicknesses) or dataset.named("bathy_metry", "bathy_meter", "bathymetry"):

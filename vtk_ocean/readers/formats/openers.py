@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.dataset import Dataset
-from vtk_ocean.readers.formats import bag, grib, netcdf, opendap, point_table, raster, s100, zarr
+from vtk_ocean.readers.formats import bag, grib, netcdf, opendap, raster, s100, s102, s111, zarr
 from vtk_ocean.readers.formats.http import Address
 from vtk_ocean.readers.formats.inputs import Input
-from vtk_ocean.readers.formats.log_lines import open_geojson_log, open_gpx_log
-from vtk_ocean.readers.formats.log_table import find_header, open_log_table
-from vtk_ocean.readers.formats.parquet import open_parquet
+from vtk_ocean.readers.formats.tables import point_table
+from vtk_ocean.readers.formats.tables.log_lines import open_geojson_log, open_gpx_log
+from vtk_ocean.readers.formats.tables.log_table import find_header, open_log_table
+from vtk_ocean.readers.formats.tables.parquet import open_parquet
 from vtk_ocean.support.addresses import without_secrets
 
 
@@ -65,8 +66,8 @@ def _open_log_table(path: Path) -> Dataset:
 
 OPENERS = (  # the first that recognises a file opens it
     Opener("BAG", "bag", _has_group("BAG_root"), bag.open_bag, by_ranges=True),
-    Opener("S-102", "h5", _has_group("BathymetryCoverage"), s100.open_s102, by_ranges=True),
-    Opener("S-111", "h5", _has_group("SurfaceCurrent"), s100.open_s111, by_ranges=True, holds_currents=True),
+    Opener("S-102", "h5", _has_group("BathymetryCoverage"), s102.open_s102, by_ranges=True),
+    Opener("S-111", "h5", _has_group("SurfaceCurrent"), s111.open_s111, by_ranges=True, holds_currents=True),
     Opener("another S-100 product", "", _has_group("Group_F"), s100.refuse_product, by_ranges=True),
     Opener(
         "NetCDF",

@@ -1,4 +1,4 @@
-"""The IHO's S-102 (bathymetry) and S-111 (surface currents), on regular grids.
+"""The IHO's S-100 in HDF5: the regular grids that its products S-102 and S-111 share.
 
 /                                   the CRS and the vertical datum
   Group_F/FEATURE                   each value's unit and fill
@@ -9,7 +9,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -20,68 +19,9 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.inputs import Input, Place, hdf5
 from vtk_ocean.readers.packing import number
-from vtk_ocean.support.arrays import Floats
 
 REGULAR_GRIDS = (2, 9)  # of dataCodingFormat; 9 has a table of features beside the grid
 OTHER_CODINGS = {1: "fixed stations", 3: "scattered points", 4: "a moving platform", 8: "fixed stations"}
-DEPTH_AXIS, HEIGHT_AXIS = 6498, 6499  # EPSG's coordinate systems, in metres
-SEA_FLOOR = 47
-DATUMS = {  # the common ones of S-100's table of vertical and sounding datums
-    1: "mean low water springs",
-    3: "mean sea level",
-    5: "mean low water",
-    10: "approximate lowest astronomical tide",
-    12: "mean lower low water",
-    13: "low water",
-    16: "mean high water",
-    23: "lowest astronomical tide",
-    24: "a local datum",
-    25: "International Great Lakes Datum 1985",
-    26: "mean water level",
-    27: "lower low water large tide",
-    44: "Baltic Sea Chart Datum 2000",
-    46: "International Great Lakes Datum 2020",
-    49: "hydrographic zero",
-}
-
-
-def open_s102(file: Input) -> Dataset:
-    """A file has a grid for each of its vertical datums, mostly one."""
-    dataset = file.dataset({})
-    with hdf5(file.place) as root:
-        positive = {DEPTH_AXIS: "down", HEIGHT_AXIS: "up"}.get(_code(root, "verticalCS", DEPTH_AXIS))
-        if positive is None:
-            raise FileError(f"{file.name} has the verticalCS {_code(root, 'verticalCS')}, which S-102 lacks.")
-        for grid in _grids(dataset, root, "BathymetryCoverage"):
-            if len(grid.steps) > 1:
-                raise FileError(f"{file.name} has {len(grid.steps)} groups of depths, where S-102 has one.")
-            datum = _datum(grid.group if "verticalDatum" in grid.group.attrs else root)
-            attrs = {"units": "m", "_FillValue": 1e6, "positive": positive, "vertical_datum": datum}
-            name = "depth" if positive == "down" else "elevation"
-            grid.add(file.place, name, "depth", attrs | {"long_name": f"{name} of the sea floor"})
-    return dataset
-
-
-def open_s111(file: Input) -> Dataset:
-    dataset = file.dataset({})
-    with hdf5(file.place) as root:
-        depth = np.array([_current_depth(root, file.name)])
-        dataset.add("level", {"level": 1}, depth, {"units": "m", "positive": "down", "axis": "Z"})
-        for grid in _grids(dataset, root, "SurfaceCurrent"):
-            time, seconds = f"time{grid.suffix}", _times(grid)
-            dataset.add(time, {time: len(seconds)}, seconds, {"units": "seconds since 1970-01-01"})
-            for member, units, standard_name in (
-                ("surfaceCurrentSpeed", "knots", "sea_water_speed"),
-                ("surfaceCurrentDirection", "degree", "sea_water_velocity_to_direction"),
-            ):
-                attrs = {
-                    "units": units,
-                    "_FillValue": -9999.0,
-                    "standard_name": standard_name,
-                    "valid_min": 0.0,
-                }
-                grid.add(file.place, member, member, attrs, {time: len(seconds), "level": 1})
-    return dataset
 
 
 def refuse_product(file: Input) -> Dataset:
@@ -90,7 +30,7 @@ def refuse_product(file: Input) -> Dataset:
 
 
 @dataclass(frozen=True)
-class _Grid:
+class Instance:
     """One instance of a feature."""
 
     dataset: Dataset
@@ -127,10 +67,10 @@ class _Grid:
         self.dataset.add(name + self.suffix, (before or {}) | self.sizes, store, attrs, chunks)
 
 
-def _grids(dataset: Dataset, root: Any, feature: str) -> Iterator[_Grid]:
+def grids_of(dataset: Dataset, root: Any, feature: str) -> Iterator[Instance]:
     """Each instance of a feature, once its axes and the CRS are in the dataset."""
     container = root[feature]
-    if (coding := _code(container, "dataCodingFormat", 2)) not in REGULAR_GRIDS:
+    if (coding := code_of(container, "dataCodingFormat", 2)) not in REGULAR_GRIDS:
         raise FileError(
             f"{dataset.name} holds {OTHER_CODINGS.get(coding, 'an irregular grid')} (dataCodingFormat "
             f"{coding}). Get the product on a regular grid, which is dataCodingFormat 2."
@@ -140,7 +80,7 @@ def _grids(dataset: Dataset, root: Any, feature: str) -> Iterator[_Grid]:
     groups = _numbered(container, feature)
     for group in groups:
         suffix = f"_{group.name[-2:]}" if len(groups) > 1 else ""
-        start, scan = _text(group, "startSequence"), _text(container, "sequencingRule.scanDirection")
+        start, scan = text_of(group, "startSequence"), text_of(container, "sequencingRule.scanDirection")
         if re.search("[1-9]", start) or "-" in scan:
             raise FileError(
                 f"{dataset.name} is stored in the order {scan!r} from {start!r}. Only grids that start in "
@@ -155,7 +95,7 @@ def _grids(dataset: Dataset, root: Any, feature: str) -> Iterator[_Grid]:
             sizes[axis + suffix] = int(count)
             attrs = {"axis": axis, "units": f"degrees_{way}" if crs.equals("EPSG:4326") else ""}
             dataset.add(axis + suffix, {axis + suffix: int(count)}, _Even(origin, step), attrs)
-        yield _Grid(dataset, group, suffix, _numbered(group, "Group"), sizes)
+        yield Instance(dataset, group, suffix, _numbered(group, "Group"), sizes)
 
 
 def _numbered(parent: Any, stem: str) -> list[Any]:
@@ -167,63 +107,12 @@ def _numbered(parent: Any, stem: str) -> list[Any]:
 
 def _horizontal_crs(root: Any, name: str) -> CRS:
     """Editions that follow S-100 5.0 have horizontalCRS, and earlier ones a register and a code."""
-    code = f"{_text(root, 'horizontalDatumReference')}:{_code(root, 'horizontalDatumValue')}"
-    code = f"EPSG:{_code(root, 'horizontalCRS')}" if "horizontalCRS" in root.attrs else code
+    code = f"{text_of(root, 'horizontalDatumReference')}:{code_of(root, 'horizontalDatumValue')}"
+    code = f"EPSG:{code_of(root, 'horizontalCRS')}" if "horizontalCRS" in root.attrs else code
     try:
         return CRS(code)
     except CRSError as error:
         raise FileError(f"{name} gives its CRS as {code!r}, which is no EPSG code.") from error
-
-
-def _datum(group: Any) -> str:
-    if "verticalDatum" not in group.attrs:
-        return ""
-    code = _code(group, "verticalDatum")
-    if _code(group, "verticalDatumReference", 1) == 2:
-        return f"EPSG:{code}"
-    return DATUMS.get(code, f"S-100's vertical datum {code}")
-
-
-def _current_depth(root: Any, name: str) -> float:
-    """Metres below the surface; for the mean of a layer, its middle. Edition 1.2 renumbered the kinds."""
-    kind, distance = _code(root, "depthTypeIndex"), abs(number(root.attrs.get("surfaceCurrentDepth"), 0.0))
-    if "horizontalCRS" in root.attrs:
-        is_mean = kind == 2
-        from_bed = _code(root, "verticalCoordinateBase") == 3 or _code(root, "verticalDatum") == SEA_FLOOR
-    else:
-        is_mean, from_bed = kind == 1, kind == 4
-    if from_bed and not is_mean:
-        raise FileError(
-            f"{name} holds the current {distance:g} m above the seabed, at depths it does not give."
-        )
-    return distance / 2 if is_mean else distance
-
-
-def _times(grid: _Grid) -> Floats:
-    """Seconds since 1970. Where the groups repeat a time, the grid's own first, last and step may agree."""
-    name = grid.dataset.name
-    seconds = np.array([_seconds(step, "timePoint", name) for step in grid.steps])
-    if len(set(seconds)) == len(seconds):
-        return seconds
-    first, last = (_seconds(grid.group, f"dateTimeOf{end}Record", name) for end in ("First", "Last"))
-    seconds = first + _code(grid.group, "timeRecordInterval") * np.arange(len(seconds))
-    if not first < last == seconds[-1]:
-        raise FileError(f"{name} gives several groups one timePoint. Ask its producer for a mended file.")
-    grid.dataset.assumed.append(
-        f"{name} gives several groups one timePoint, so their times are counted from dateTimeOfFirstRecord."
-    )
-    return seconds
-
-
-def _seconds(group: Any, attribute: str, name: str) -> float:
-    text = _text(group, attribute)
-    try:
-        time = datetime.fromisoformat(text)
-    except ValueError as error:
-        raise FileError(
-            f"{name} has the {attribute} {text!r} in {group.name}, which is no ISO date."
-        ) from error
-    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
 
 
 def _description(table: Any, member: str) -> dict[str, str]:
@@ -239,11 +128,11 @@ def _required(group: Any, attribute: str, name: str) -> float:
     return value
 
 
-def _code(group: Any, attribute: str, default: int = 0) -> int:
+def code_of(group: Any, attribute: str, default: int = 0) -> int:
     return int(number(group.attrs.get(attribute), default))
 
 
-def _text(group: Any, attribute: str) -> str:
+def text_of(group: Any, attribute: str) -> str:
     return _decoded(np.ravel(group.attrs.get(attribute, ""))[0])
 
 

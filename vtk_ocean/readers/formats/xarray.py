@@ -11,13 +11,13 @@ import cftime
 import numpy as np
 
 from vtk_ocean.errors import FileError
+from vtk_ocean.readers.cf.times import EPOCH
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.extra import needed
 from vtk_ocean.readers.packing import LIMITS, as_meant, meant_type, number
 
 Guard = Callable[[], AbstractContextManager[Any]]  # turns what a read raises into a FileError
 
-EPOCH = "seconds since 1970-01-01"
 MOVED_TO_ENCODING = ("coordinates", "grid_mapping", "formula_terms")
 
 

@@ -9,7 +9,7 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.model.track import Kind, Platform
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset, Variable
-from vtk_ocean.readers.tracks.choice import Candidates
+from vtk_ocean.readers.tracks.choice import OF_TRACKS, Candidates
 from vtk_ocean.readers.tracks.flags import named_values
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Ints
@@ -56,14 +56,32 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
             codes = rows.spread(np.argsort(order)[index].reshape(stored[0].shape), stored[1])
             names = [_as_name(value) for value in values[order].tolist()]
             counts_rows = len(names) == len(rows) > 1 and not variable.text("cf_role")
-            if any(names) and not counts_rows:
-                return codes, names, variable.name
+            is_shared = len(names) < stored[0].size and _is_by_track(stored[1], lon, time)  # as WMO 0 is
+            if any(names) and not (counts_rows or is_shared):
+                return codes, _or_platforms(names, dataset), variable.name
     is_ragged = [dim for dim in rows.index if dim not in rows.sizes and dim not in time.dims + lon.dims]
     beside_time = [dim for dim in lon.dims if dim not in time.dims] or list(lon.dims[:-1])
     if dims := is_ragged or beside_time:
         return rows.index[dims[0]], list(map(str, range(rows.index[dims[0]].max(initial=0) + 1))), ""
     name = dataset.text("deployment_code", "platform_code", "deployment_name", "platform_id")
     return np.zeros(len(rows), int), [name], ""
+
+
+def _is_by_track(dims: tuple[str, ...], lon: Variable, time: Variable) -> bool:
+    """Whether these dimensions count tracks. One that the places and the times have alone counts samples."""
+    return all(map(OF_TRACKS.match, dims)) and not dims == lon.dims == time.dims
+
+
+def _or_platforms(names: list[str], dataset: Dataset) -> list[str]:
+    """The first format of the Glider DAC calls every trajectory 1, and names the glider elsewhere."""
+    platform = dataset.named("platform")
+    is_unnamed = len(names) == 1 and is_a_count(names[0])
+    return [platform.text("id")] if is_unnamed and platform and platform.text("id") else names
+
+
+def is_a_count(name: str) -> bool:
+    """Whether it only numbers the tracks of one file. A WMO number is longer."""
+    return name.isdecimal() and len(name) < 5
 
 
 def fates_of(rows: Rows) -> tuple[Ints, list[str | None]] | None:

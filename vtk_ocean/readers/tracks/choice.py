@@ -7,7 +7,7 @@ from vtk_ocean.readers.cf.log_names import meaning_in_cf
 from vtk_ocean.readers.dataset import Dataset, Variable
 
 Candidates = dict[str, list[Variable]]  # by role, the best first
-_PARTICLES = re.compile(r"(n_?)?(traj|particle|drifter|float|track)", re.IGNORECASE)
+OF_TRACKS = re.compile(r"(n_?)?(traj|particle|drifter|float|track)", re.IGNORECASE)  # a dimension
 
 
 def role_of(variable: Variable) -> str:
@@ -42,4 +42,4 @@ def is_log(dataset: Dataset) -> bool:
     if feature.startswith(("trajectory", "profile")) or dataset.named("particle_count"):
         return True
     is_along_time = any(time.long_dims and lon.spans(time.sizes) for time in found["time"])
-    return is_along_time and (len(lon.long_dims) == 1 or any(map(_PARTICLES.match, lon.dims)))
+    return is_along_time and (len(lon.long_dims) == 1 or any(map(OF_TRACKS.match, lon.dims)))

@@ -20,6 +20,7 @@ from vtk_ocean.readers.tracks.choice import Candidates
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 MOST_ROWS = 200_000_000
+COUNTS = ("particle_count", "rowsize")  # with no attribute: GNOME's and LADiM's, and CloudDrift's
 
 
 class Rows:
@@ -65,10 +66,7 @@ def _links(dataset: Dataset, lon: Variable) -> Iterator[tuple[str, str, Ints]]:
     sizes = {dim: size for variable in dataset.variables.values() for dim, size in variable.sizes.items()}
     sizes |= {dim: size for text_sizes, _ in dataset.texts.values() for dim, size in text_sizes.items()}
     for variable in (each for each in dataset.variables.values() if len(each.dims) == 1):
-        # GNOME and LADiM count the particles of each time step, and give that no attribute.
-        child = variable.text("sample_dimension") or (
-            lon.dims[0] if variable.name == "particle_count" else ""
-        )
+        child = variable.text("sample_dimension") or (lon.dims[0] if variable.name in COUNTS else "")
         if child in sizes:
             counts = np.nan_to_num(variable.values()).astype(np.int64)
             if counts.min() < 0 or counts.sum() > sizes[child]:

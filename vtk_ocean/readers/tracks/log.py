@@ -33,7 +33,7 @@ COLUMNS = {  # by role: the name, the unit, and what can be
 # transmission's; then the sensor's offset and the standard deviations, which are no values at any place.
 AT_THE_SURFACE = (0, 89, 100, *range(600, 801))
 NO_MEASUREMENTS = (101, 294, 494)
-_LEFT_OUT = re.compile(r"waypoint_.*|.*_adjusted|particle_count|obs|fate", re.IGNORECASE)
+_LEFT_OUT = re.compile(r"waypoint_.*|.*_adjusted|particle_count|rowsize|obs|fate", re.IGNORECASE)
 
 
 class NoSamples(FileError):
@@ -127,7 +127,7 @@ class Log:
             depth[unmeasured & np.isin(self._rows.numbers(self._events), AT_THE_SURFACE)] = 0.0
         if "depth_m" not in self.columns:
             self.columns["depth_m"] = np.zeros(len(self._rows))
-            near = [name for name in self.dataset.variables if re.search("(?i)dep|pres", name)]
+            near = [name for name in self.dataset.variables if re.search("(?i)dep(?!loy)|pres(?!ent)", name)]
             cure = f" If {' or '.join(near[:3])} is the vehicle's, call it depth or pressure." * bool(near)
             self._report.assume(f"{self.dataset.name} has no depths, so its tracks are at the surface.{cure}")
 

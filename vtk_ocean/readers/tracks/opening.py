@@ -12,11 +12,13 @@ from vtk_ocean.geo.frame import wrap_longitude
 from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.model.track import DEPTH_INTERPOLATED, INTERPOLATED, STANDARD_UNITS
 from vtk_ocean.model.tracks import Labels, Tracks
+from vtk_ocean.readers.cf.times import EPOCH
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats import Sources, open_datasets
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import cleaning, quantities
+from vtk_ocean.readers.tracks.about import is_a_count
 from vtk_ocean.readers.tracks.choice import is_log
 from vtk_ocean.readers.tracks.log import Log, NoSamples, Tally
 from vtk_ocean.support.arrays import Bools, Floats, Ints
@@ -110,7 +112,7 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
     columns = {"time_s": times - np.repeat(firsts, np.diff(offsets))} | {
         name: columns[name][placed] for name in dict.fromkeys((*STANDARD_UNITS, *columns)) if name in columns
     }
-    date = calendar and cftime.num2date(origin, "seconds since 1970-01-01", calendar)
+    date = calendar and cftime.num2date(origin, EPOCH, calendar)
     return Tracks(
         columns,
         offsets,
@@ -158,7 +160,7 @@ def _numbered(logs: list[Log]) -> tuple[Ints, dict[str, Labels]]:
     for log in logs:
         own = []
         for code, name in enumerate(log.names):
-            joins = log.kind == "log" and log.has_own_names and not (name.isdecimal() and len(name) < 5)
+            joins = log.kind == "log" and log.has_own_names and not is_a_count(name)
             own.append(numbers.setdefault(name if joins else (id(log), code), len(numbers)))
             if own[-1] == len(labels["name"]):
                 for values, label in zip(labels.values(), (name, log.kind, log.platform), strict=True):

@@ -1,9 +1,6 @@
 """Putting currents together: their variables, grid, times, levels and rotation."""
 
 import math
-from dataclasses import replace
-
-import numpy as np
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.catalog import Catalog
@@ -12,23 +9,17 @@ from vtk_ocean.readers.cf.crs import crs_name
 from vtk_ocean.readers.cf.crs_resolver import CrsResolver
 from vtk_ocean.readers.cf.find_coordinates import CoordinateFinder
 from vtk_ocean.readers.cf.masks import find_mask
-from vtk_ocean.readers.cf.meshes import find_mesh
-from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.fields.currents.choice import Components
-from vtk_ocean.readers.fields.currents.faces import Faces
 from vtk_ocean.readers.fields.currents.rotated_sphere import rotated_pole
 from vtk_ocean.readers.fields.currents.rotation import Rotation, choose_meaning, find_rotation
 from vtk_ocean.readers.fields.currents.source import FileCurrents
 from vtk_ocean.readers.fields.currents.speeds import scale_of
-from vtk_ocean.readers.fields.currents.staggering import arrange
 from vtk_ocean.readers.fields.find_levels import find_vertical
+from vtk_ocean.readers.fields.placing import place
 from vtk_ocean.readers.fields.series import Series
-from vtk_ocean.readers.grids.base import FileGrid, StructuredGrid
-from vtk_ocean.readers.grids.rectilinear import RectilinearGrid
+from vtk_ocean.readers.grids.base import StructuredGrid
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.settings.files import CurrentsSettings
-
-TRIPOLAR_FROM = 65.0  # degrees north, where MOM's global grids leave their nominal axes
 
 
 def open_components(
@@ -41,7 +32,7 @@ def open_components(
     report.assumed += u.dataset.assumed
     report.facts["described_as"] = u.standard_name or u.long_name or None
     crs_resolver = CrsResolver(report, "`current_crs`", settings.current_crs, default_crs)
-    grid, faces = _place(u, v, CoordinateFinder(catalog, crs_resolver))
+    grid, faces = place(u, v, CoordinateFinder(catalog, crs_resolver))
     report.facts |= {"grid": grid.kind + ", staggered (C grid)" * bool(faces), "crs": crs_name(grid.crs)}
 
     horizontal = set(grid.sizes).union(*(one.sizes for one in faces or ()))
@@ -77,40 +68,3 @@ def open_components(
     return FileCurrents(
         grid, series, vertical, level_dims, mask, report, meaning, rotation, faces, settings.current_units
     )
-
-
-def _place(u: Variable, v: Variable, finder: CoordinateFinder) -> tuple[FileGrid, tuple[Faces, Faces] | None]:
-    if mesh := find_mesh(u, finder):
-        return mesh, None
-    centres, faces = arrange(u, v, finder)
-    grid = centres.grid()
-    if isinstance(grid, RectilinearGrid) and grid.x.is_longitude:
-        if centres.x.ndim == 1 and _has_nominal_axes(u, grid) and not finder.crs_resolver.forced:
-            grid = _south_of_the_fold(u, grid, finder.crs_resolver.report)
-        if grid.x.circles_globe:  # repeat the first column, so that the seam has a cell too
-            grid = replace(grid, x=grid.x.between(grid.x.ends[0], grid.x.ends[0] + 360) or grid.x)
-    if faces and not all(one.reach for one in faces):
-        finder.crs_resolver.report.assume(
-            f"{u} is cut with a stride, so each cell takes the value of its one remaining face."
-        )
-    return grid, faces
-
-
-def _has_nominal_axes(u: Variable, grid: RectilinearGrid) -> bool:
-    """MOM gives axes even for a curvilinear grid, and keeps the true coordinates in another file."""
-    axes = [axis for axis in map(u.dataset.named, grid.sizes) if axis]
-    return "geolon" in u.text("coordinates") or any("nominal" in axis.long_name for axis in axes)
-
-
-def _south_of_the_fold(u: Variable, grid: RectilinearGrid, report: ReadReport) -> RectilinearGrid:
-    """Nominal axes are true south of the Arctic, in MOM's global grids."""
-    rows = int(np.searchsorted(grid.y.values, TRIPOLAR_FROM))
-    problem = f"{u} has only nominal axes"
-    cure = "name the model's grid file too, or give `current_crs='EPSG:4326'` if they are true"
-    if rows < 2:
-        raise FileError(f"{problem}, which may be far off in the Arctic: {cure}.")
-    if rows < len(grid.rows):
-        report.assume(f"{problem}, so what lies north of {TRIPOLAR_FROM:g} degrees is left out: {cure}.")
-    else:
-        report.assume(f"{problem}, which are taken as true. If its grid is turned, name its grid file too.")
-    return replace(grid, y=grid.y[:rows])

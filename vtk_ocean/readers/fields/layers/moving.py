@@ -50,9 +50,8 @@ class DatumLevels(MovingLevels):
         is_wet = (depth + half >= 0) & (depth - half <= floor + tide) & (floor + tide > THINNEST)
         if not np.isnan(self.height).any() and len(depth) > 1:
             top, second = np.argsort(-self.height)[:2]
-            if (
-                1.5 * self.height[top] - 0.5 * self.height[second] > -1
-            ):  # the model's top layer rises with the tide
+            reaches_datum = 1.5 * self.height[top] - 0.5 * self.height[second] > -1
+            if reaches_datum:  # it is the model's top layer, which rises with the tide
                 depth[top] = np.minimum(depth[top], depth[second] / 2)
         return np.where(is_wet, np.maximum(depth, 0), np.nan), floor + tide if self.water else None
 

@@ -9,14 +9,12 @@ from vtk_ocean.readers.cf.crs import crs_name
 from vtk_ocean.readers.cf.crs_resolver import CrsResolver
 from vtk_ocean.readers.cf.find_coordinates import CoordinateFinder
 from vtk_ocean.readers.cf.masks import find_mask
-from vtk_ocean.readers.cf.meshes import find_mesh
 from vtk_ocean.readers.dataset import Variable
-from vtk_ocean.readers.fields.currents.opening import _place
 from vtk_ocean.readers.fields.find_levels import find_vertical
+from vtk_ocean.readers.fields.placing import place
 from vtk_ocean.readers.fields.scalars.choice import quantity_of
 from vtk_ocean.readers.fields.scalars.source import UNITS, FileScalar, conversion
 from vtk_ocean.readers.fields.series import Series
-from vtk_ocean.readers.grids.base import FileGrid
 from vtk_ocean.readers.report import ReadReport
 
 _WRITES_LAND_AS_ZERO = re.compile(r"time_counter|depth[tw]|Z(l|md\d+)?")  # dimensions of NEMO and MITgcm
@@ -30,7 +28,9 @@ def open_scalar(
     units.require_quantity(variable)
     report = ReadReport({"variables": [variable.name]})
     finder = CoordinateFinder(catalog, CrsResolver(report, "`current_crs`", crs, default_crs))
-    grid = _grid_of(variable, finder)
+    if not variable.dims:
+        raise FileError(f"{variable} is one number, not a field.")
+    grid, _ = place(variable, variable, finder)
     report.facts |= {"grid": grid.kind, "crs": crs_name(grid.crs)}
 
     series = Series.of((variable,), set(grid.sizes), catalog, report)
@@ -69,14 +69,6 @@ def kind_of(variable: Variable) -> str | None:
         "water_temp": "in-situ",
     }
     return usual.get(variable.name.lower())
-
-
-def _grid_of(variable: Variable, finder: CoordinateFinder) -> FileGrid:
-    if mesh := find_mesh(variable, finder):
-        return mesh
-    if variable.dims and finder.locate(variable):
-        return _place(variable, variable, finder)[0]
-    raise finder.missing(variable) if variable.dims else FileError(f"{variable} is one number, not a field.")
 
 
 def _label(variable: Variable, quantity: str | None) -> str:

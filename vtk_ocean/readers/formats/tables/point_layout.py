@@ -5,8 +5,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from vtk_ocean.readers.formats.log_cells import BLANK, angle_in, number_in
-from vtk_ocean.readers.formats.text import COMMENT, first_lines
+from vtk_ocean.readers.formats.tables.cells import BLANK, angle_in, number_in
+from vtk_ocean.readers.formats.tables.text import COMMENT, first_lines
 
 SEPARATORS = ";\t|, "  # a space stands for any run of white space
 ROLES = {  # by a label's first word

@@ -12,7 +12,7 @@ from defusedxml.ElementTree import parse
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
-from vtk_ocean.readers.formats.log_columns import Column, dataset_of
+from vtk_ocean.readers.formats.tables.log_columns import Column, dataset_of
 
 Line = dict[str, list[Any]]  # cells by the name of their column
 _TIMES = {"times": "time", "coordTimes": "time"}  # as togeojson calls them

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.formats.log_cells import BLANK, angle_in, number_in
-from vtk_ocean.readers.formats.table_layout import THOUSANDS, Layout, place_columns, role_of, split
-from vtk_ocean.readers.formats.text import COMMENT
+from vtk_ocean.readers.formats.tables.cells import BLANK, angle_in, number_in
+from vtk_ocean.readers.formats.tables.point_layout import THOUSANDS, Layout, place_columns, role_of, split
+from vtk_ocean.readers.formats.tables.text import COMMENT
 from vtk_ocean.support.arrays import Floats
 
 BLOCK = 1 << 18  # characters that are read at once

@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 
 from vtk_ocean.readers.cf import units
-from vtk_ocean.readers.formats.log_cells import Texts
+from vtk_ocean.readers.cf.times import EPOCH
+from vtk_ocean.readers.formats.tables.cells import Texts
 from vtk_ocean.support.arrays import Floats, Ints
 
-EPOCH = "seconds since 1970-01-01"
 SPREADSHEET_DAYS = "days since 1899-12-30"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(

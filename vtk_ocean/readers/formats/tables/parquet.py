@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from vtk_ocean.errors import FileError
+from vtk_ocean.readers.cf.times import EPOCH
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.extra import needed
-from vtk_ocean.readers.formats.log_times import EPOCH
 
 
 def open_parquet(path: Path) -> Dataset:

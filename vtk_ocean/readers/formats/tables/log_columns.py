@@ -13,8 +13,13 @@ from numpy.typing import NDArray
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
-from vtk_ocean.readers.formats.log_cells import BLANK, Texts, angle_in, number_in, plain_numbers
-from vtk_ocean.readers.formats.log_times import BadTime, are_digits_of_dates, seconds_of, unit_of_numbers
+from vtk_ocean.readers.formats.tables.cells import BLANK, Texts, angle_in, number_in, plain_numbers
+from vtk_ocean.readers.formats.tables.log_times import (
+    BadTime,
+    are_digits_of_dates,
+    seconds_of,
+    unit_of_numbers,
+)
 from vtk_ocean.support.arrays import Floats
 
 ROW = "row"

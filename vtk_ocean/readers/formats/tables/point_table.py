@@ -13,8 +13,8 @@ from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.inputs import START, Input
-from vtk_ocean.readers.formats.table_layout import Layout, layout_of, place_columns, role_of, words_of
-from vtk_ocean.readers.formats.table_rows import read_columns
+from vtk_ocean.readers.formats.tables.point_layout import Layout, layout_of, place_columns, role_of, words_of
+from vtk_ocean.readers.formats.tables.point_rows import read_columns
 from vtk_ocean.support.arrays import Floats
 
 HEIGHTS = ("depth", "elevation", "z")

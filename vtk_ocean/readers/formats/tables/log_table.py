@@ -13,9 +13,9 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
-from vtk_ocean.readers.formats.log_cells import BLANK
-from vtk_ocean.readers.formats.log_columns import CALENDAR_PARTS, Column, dataset_of
-from vtk_ocean.readers.formats.text import COMMENT, first_lines
+from vtk_ocean.readers.formats.tables.cells import BLANK
+from vtk_ocean.readers.formats.tables.log_columns import CALENDAR_PARTS, Column, dataset_of
+from vtk_ocean.readers.formats.tables.text import COMMENT, first_lines
 
 SEPARATORS = ",;\t| "
 TITLE_ROWS = 200
