@@ -10,12 +10,12 @@ from vtk_ocean.readers.cf.crs_resolver import CrsResolver
 from vtk_ocean.readers.cf.find_coordinates import CoordinateFinder
 from vtk_ocean.readers.cf.masks import find_mask
 from vtk_ocean.readers.fields.currents.choice import Components
+from vtk_ocean.readers.fields.currents.placing import place
 from vtk_ocean.readers.fields.currents.rotated_sphere import rotated_pole
 from vtk_ocean.readers.fields.currents.rotation import Rotation, choose_meaning, find_rotation
 from vtk_ocean.readers.fields.currents.source import FileCurrents
 from vtk_ocean.readers.fields.currents.speeds import scale_of
 from vtk_ocean.readers.fields.find_levels import find_vertical
-from vtk_ocean.readers.fields.placing import place
 from vtk_ocean.readers.fields.series import Series
 from vtk_ocean.readers.grids.base import StructuredGrid
 from vtk_ocean.readers.report import ReadReport

@@ -10,8 +10,8 @@ from vtk_ocean.readers.cf.crs_resolver import CrsResolver
 from vtk_ocean.readers.cf.find_coordinates import CoordinateFinder
 from vtk_ocean.readers.cf.masks import find_mask
 from vtk_ocean.readers.dataset import Variable
+from vtk_ocean.readers.fields.currents.placing import place
 from vtk_ocean.readers.fields.find_levels import find_vertical
-from vtk_ocean.readers.fields.placing import place
 from vtk_ocean.readers.fields.scalars.choice import quantity_of
 from vtk_ocean.readers.fields.scalars.source import UNITS, FileScalar, conversion
 from vtk_ocean.readers.fields.series import Series

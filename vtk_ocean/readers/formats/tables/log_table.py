@@ -93,7 +93,7 @@ class _Table:
             )
             if len(table) == len(lines):
                 for name, column in zip(row.names or (), self.columns, strict=True):
-                    cells = table[name]
+                    cells: Any = table[name]
                     if is_swapped and column.is_text:
                         cells = "\n".join(cells).translate(_OTHER_MARK).split("\n")
                     column.extend(cells, self._mark)
@@ -148,8 +148,8 @@ def _may_hold_comments(text: str) -> bool:
 
 def _with_nan(text: str, separator: str) -> str:
     """In its empty cells, which NumPy refuses. Twice, since two that are side by side share a separator."""
-    text = f"\n{text}\n"
-    for before, after in (2 * separator, 2 * separator, f"\n{separator}", f"{separator}\n"):
+    text, inner = f"\n{text}\n", (separator, separator)
+    for before, after in (inner, inner, ("\n", separator), (separator, "\n")):
         text = text.replace(before + after, f"{before}nan{after}")
     return text
 

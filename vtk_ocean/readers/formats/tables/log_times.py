@@ -14,6 +14,7 @@ from vtk_ocean.readers.formats.tables.cells import Texts
 from vtk_ocean.support.arrays import Floats, Ints
 
 SPREADSHEET_DAYS = "days since 1899-12-30"
+_AT_ONCE = 8192  # rows
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(
     r"(?P<date>.*?)(?:^|[\s,T_]+|\sAT\s)(?P<hour>\d\d?)(?P<mark>[:.])(?P<minute>\d\d)"
@@ -95,10 +96,11 @@ def _runs(cells: Texts) -> tuple[Ints, Floats, Ints]:
     letters = cells.view(np.uint32).reshape(len(cells), -1)
     seconds, same = np.zeros(len(cells)), np.zeros(len(cells) - 1, bool)
     colons = (letters == ord(":")).argmax(axis=1)
-    for colon in np.flatnonzero(np.bincount(colons)[1:]) + 1:
-        rows = np.flatnonzero(colons == colon)
-        rest, seconds[rows] = _without_minutes(letters[rows], colon)
-        same[rows[:-1]] = (np.diff(rows) == 1) & (rest[1:] == rest[:-1]).all(axis=1)
+    for colon in set(np.unique(colons).tolist()) - {0}:
+        every = np.flatnonzero(colons == colon)
+        for rows in np.array_split(every, len(every) // _AT_ONCE + 1):
+            rest, seconds[rows] = _without_minutes(letters[rows], colon)
+            same[rows[:-1]] = (np.diff(rows) == 1) & (rest[1:] == rest[:-1]).all(axis=1)
     same &= np.isfinite(seconds[1:] + seconds[:-1])
     firsts, run = np.flatnonzero(np.append(True, ~same)), np.append(0, np.cumsum(~same))
     return firsts, np.nan_to_num(seconds - seconds[firsts[run]]), run
