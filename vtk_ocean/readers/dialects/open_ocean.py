@@ -1,4 +1,4 @@
-"""FESOM, HYCOM, MITgcm and NEMO."""
+"""FESOM, HYCOM and NEMO."""
 
 from functools import partial
 
@@ -36,19 +36,10 @@ def _sum(first: Variable, second: Variable, at: Selection) -> Floats:
     return spread(first, at) + spread(second, at)
 
 
-def mitgcm(dataset: Dataset) -> None:
-    """It gives its grid's angle by the cosine and the sine."""
-    cosine, sine = dataset.named("CS", "AngleCS"), dataset.named("SN", "AngleSN")
-    if cosine and sine and cosine.sizes == sine.sizes and dataset.named("angle") is None:
-        derive(dataset, "angle", cosine.sizes, partial(_angle, cosine, sine), units="radians")
-
-
-def _angle(cosine: Variable, sine: Variable, at: Selection) -> Floats:
-    return np.arctan2(sine.read(at), cosine.read(at))
-
-
 def nemo(dataset: Dataset) -> None:
     """A `mesh_mask` or a `domain_cfg` gives its seabed as a count of levels, and the thickness of each."""
+    if dataset.named("glamt"):
+        label(dataset.named("bathy_metry", "bathy_meter"), units="m", positive="down")
     x, count = dataset.named("glamt"), dataset.named("bottom_level", "mbathy", "tmask")
     thicknesses = list(filter(None, map(dataset.named, ("e3t_0", "e3t", "e3t_1d"))))
     if not (x and count and thicknesses) or dataset.named("bathy_metry", "bathy_meter", "bathymetry"):
