@@ -52,6 +52,38 @@ def test_the_transport_ends_at_a_sloping_seabed(nc):
     assert own.section(NORTHWARD).transport == pytest.approx(60 * LENGTH, rel=1e-4)
 
 
+def test_between_deep_and_shallow_columns_there_is_no_hole_and_no_jump(nc):
+    lon, lat = np.linspace(10, 10.1, 12), np.linspace(50, 50.1, 12)
+    is_dry = (DEPTH[:, None, None] == 100) & (np.random.default_rng(0).random((12, 12)) < 0.6)
+    warmth = VOLUME, np.where(is_dry, np.nan, 10 - DEPTH[:, None, None] / 10), {"units": "degC"}
+    water = vo.read_field(nc(axes(lon, lat), LEVELS, thetao=warmth), "temperature")
+    seabed = vo.read_bathymetry(nc(axes(lon, lat), elevation=("lat lon", -95.0, METRES)))
+    line = [(10.003, 50.01), (10.097, 50.08)]
+    section = water.section(line, seabed=seabed)
+    assert section.depth[-1] == pytest.approx(95, abs=0.01) and np.isfinite(section.values).all()
+    assert np.ptp(section.values[-1]) == pytest.approx(4.5, abs=0.05)  # from 50 m's value to 95 m's
+    assert np.abs(np.diff(section.values[-1])).max() < 1
+    assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 1  # the model's own is as smooth
+
+
+def test_a_direction_that_is_held_down_to_the_seabed_turns_the_short_way(nc):
+    turning = np.where(DEPTH[:, None, None] == 100, np.nan, np.where(LON < 10.5, 350, 10))
+    water = vo.read_field(nc(axes(), LEVELS, heading=(VOLUME, turning, {"units": "degree"})), "heading")
+    seabed = vo.read_bathymetry(nc(axes(), elevation=("lat lon", -95.0, METRES)))
+    section = water.section([(10.1, 50.4), (10.9, 50.4)], seabed=seabed)
+    assert section.depth[-1] > 94 and np.abs(section.values - 180).min() > 169.9
+
+
+def test_a_derived_fields_section_never_replaces_its_files(nc):
+    files = [
+        nc(axes(), LEVELS, **{name: (VOLUME, 10.0, {"units": unit})})
+        for name, unit in (("thetao", "degC"), ("so", "1e-3"))
+    ]
+    for path in files:
+        with pytest.raises(vo.OceanError, match="input"):
+            vo.read_field(files, "density").section(NORTHWARD).save(path)
+
+
 def test_it_says_how_much_of_the_water_has_data(nc, command):
     seabed = nc(axes(), elevation=("lat lon", -200.0, METRES))
     said = command("section", seabed, nc(axes(), LEVELS, flow(dims=VOLUME)), "--along", "10.5,50.1,10.5,50.7")

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +31,11 @@ class DerivedSource(FieldSource):
     @property
     def grid(self) -> Grid:  # type: ignore[override]
         return self.basis.grid
+
+    @property
+    def paths(self) -> list[Path]:
+        parts = (part for part in vars(self).values() if isinstance(part, FieldSource))
+        return list(dict.fromkeys(path for part in parts for path in part.paths))
 
     def levels_between(self, shallowest: float, deepest: float) -> slice:
         return self.basis.levels_between(shallowest, deepest)
@@ -74,6 +80,10 @@ class OfVector(Field, ABC):
     def at_depth(self, *args: Any, **kwargs: Any) -> Level:
         level = self._vector.at_depth(*args, **kwargs)
         return level._replace(values=self._of(*level.values))
+
+    def under_columns(self, *args: Any, **kwargs: Any) -> Any:
+        values, ends = self._vector.under_columns(*args, **kwargs)
+        return self._of(*values)[None], ends
 
     def preload(self, *args: Any, **kwargs: Any) -> None:
         self._vector.preload(*args, **kwargs)

@@ -18,6 +18,7 @@ from vtk_ocean.sampling.level import Level, on_nodes
 from vtk_ocean.sampling.point_location import CellIndex
 from vtk_ocean.sampling.reach import NO_OPEN_WATER, top_is_surface
 from vtk_ocean.sampling.search_plane import SearchPlane, search_plane_for
+from vtk_ocean.sampling.sections.held import held_values
 from vtk_ocean.sampling.sections.sampling import sample_section
 from vtk_ocean.sampling.sections.section import Section
 from vtk_ocean.sampling.step_cache import StepCache
@@ -229,6 +230,10 @@ class Field:
         nodes, unused = values.astype(np.float32).reshape(1, -1, 1), np.empty(0)
         data = StepValues(nodes, unused, unused, (0,), NO_OPEN_WATER, False).on_top()
         return self._interpolated(data, data, *self._plane.place(lon, lat), depth, later).reshape(shape)
+
+    def under_columns(self, lon: Floats, lat: Floats, depth: Floats, time: float) -> tuple[Floats, Floats]:
+        """Values (components, points) with each column's last held downwards, and where the data ends."""
+        return held_values(self, lon, lat, depth, time)
 
     def top_depth(self, lon: Floats, lat: Floats) -> Floats:
         """The depth that the top level stands for at some places: 0, or where it lies at the first time."""

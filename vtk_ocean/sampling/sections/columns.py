@@ -7,9 +7,11 @@ import numpy as np
 
 from vtk_ocean.errors import SettingError
 from vtk_ocean.model.field import FieldSource
+from vtk_ocean.sampling.reach import reach_of
 from vtk_ocean.support.arrays import Bools, Floats
 
 _CROWDING = 1.5  # the power that brings the rows closer together towards the surface
+_HALVINGS = 18
 
 
 class Column(NamedTuple):
@@ -18,6 +20,7 @@ class Column(NamedTuple):
     levels: Floats  # the depths of fixed levels; none if they follow the seabed
     deepest: float  # m: no data lies deeper
     floor: Floats | None  # the model's own water depth at its nodes
+    bed: Floats | None = None  # that or, on fixed levels, the depth at which each node's data ends
 
 
 def column_of(source: FieldSource, step: int = 0) -> Column:
@@ -25,16 +28,15 @@ def column_of(source: FieldSource, step: int = 0) -> Column:
         raise SettingError(
             f"The {source.name} has only one level, so it has no section or isosurface. Show it as a slice."
         )
-    _, depth, floor = source.read(step)[:3]
+    components, depth, floor = source.read(step)
     if depth.ndim > 1:
-        return Column(
-            np.empty(0), float(np.fmax.reduce(depth if floor is None else floor, None, initial=0)), floor
-        )
-    return Column(
-        depth.astype(float),
-        float(np.fmax.reduce(np.append(depth, floor if floor is not None else []))),
-        floor,
-    )
+        deepest = np.fmax.reduce(depth if floor is None else floor, None, initial=0)
+        return Column(np.empty(0), float(deepest), floor, floor)
+    if floor is not None:
+        return Column(depth.astype(float), float(np.fmax.reduce(np.append(depth, floor))), floor, floor)
+    wet = np.isfinite(components[0]).reshape(len(depth), -1)
+    ends = np.where(wet.any(axis=0), reach_of(depth[:, None], wet, None, source.stands_for)[:, 1], np.nan)
+    return Column(depth.astype(float), float(depth.max()), None, ends)
 
 
 def rows_to(deepest: float, levels: Floats, count: int) -> Floats:
@@ -51,8 +53,12 @@ def lowest_data(has_data: Callable[[Floats], Bools], rows: Floats, known: Bools)
     `known` (rows, columns) says where there is data, and `has_data` takes one depth for each column.
     """
     last = len(rows) - 1 - np.argmax(known[::-1], axis=0)
-    ends = _bisected(has_data, rows[last], rows[np.minimum(last + 1, len(rows) - 1)], 18)
-    return np.where(known.any(axis=0), ends, np.nan)
+    wet, dry = rows[last], rows[np.minimum(last + 1, len(rows) - 1)]
+    for _ in range(_HALVINGS):
+        middle = (wet + dry) / 2
+        found = has_data(middle)
+        wet, dry = np.where(found, middle, wet), np.where(found, dry, middle)
+    return np.where(known.any(axis=0), wet, np.nan)
 
 
 def down_to_bed(
@@ -63,28 +69,14 @@ def down_to_bed(
     A column's last value holds down to the seabed: the model's own under levels that follow it, and else one
     at the depths `bed`, if that lies above the next level.
     """
-
-    def sampled(at: Bools | slice, depth: Floats) -> Floats:
-        return np.reshape(
-            field.sample(lon[at], lat[at], depth, time, True), (field.source.component_count, -1)
-        )
-
-    values, levels = sampled(slice(None), depth), column.levels
+    values = np.reshape(field.sample(lon, lat, depth, time, True), (field.source.component_count, -1))
+    levels = column.levels
     gap = np.isnan(values[0]) & (bed <= 1.5 * levels[-1] if len(levels) else column.floor is not None)
     if gap.any() and column.floor is not None and not len(levels):
         gap[gap] = depth[gap] <= field.between_nodes(column.floor, lon[gap], lat[gap])
-    gap[gap] = np.isfinite(sampled(gap, np.zeros(gap.sum()))[0])
     if gap.any():
-        end = _bisected(lambda tried: np.isfinite(sampled(gap, tried)[0]), 0 * depth[gap], depth[gap], 14)
+        held, end = field.under_columns(lon[gap], lat[gap], depth[gap], time)
         below = np.append(levels, -np.inf if len(levels) else np.inf)[np.searchsorted(levels, end, "right")]
-        # The seabed may pass the next level by a little, where the nearest node is still dry at it.
-        values[:, gap] = np.where(bed[gap] > below + (below - end) / 2, np.nan, sampled(gap, end))
+        # The seabed may pass the next level by a little, where all the nodes round it are dry at that.
+        values[:, gap] = np.where((depth[gap] > end) & (bed[gap] > below + (below - end) / 2), np.nan, held)
     return values
-
-
-def _bisected(has_data: Callable[[Floats], Bools], wet: Floats, dry: Floats, halvings: int) -> Floats:
-    for _ in range(halvings):
-        middle = (wet + dry) / 2
-        found = has_data(middle)
-        wet, dry = np.where(found, middle, wet), np.where(found, dry, middle)
-    return wet

@@ -21,6 +21,7 @@ from vtk_ocean.support.arrays import Floats
 _SEABED, _LAND, _LINE = "#55504a", "#d9d0bb", "#d9301e"
 _MOST_BANDS, _MOST_CONTOURS, _MOST_LETTERS = 40, 10, 8
 _MOST_LABELS = 60
+_LABEL_ROOM = 0.06, 0.09  # shares of the width and the height, between two labels
 _MAP_SAMPLES = 240
 _HALO = [withStroke(linewidth=2, foreground="white")]
 
@@ -94,17 +95,18 @@ def _contours(axes: Axes, x: Floats, depth: Floats, values: Floats, bar: ColourB
 
 
 def _label_places(levels: Any, width: float, height: float) -> list[tuple[float, float]]:
-    """The middle of each long contour's part that is clear of the frame and of the contour's own ends."""
-    places = []
+    """The middle of each long contour's part that is clear of the frame, its own ends and other labels."""
+    places = np.empty((0, 2))
     for line in (line / (width, height) for lines in levels for line in lines if len(line) > 2):
         along = np.append(0, np.cumsum(np.hypot(*(np.diff(line, axis=0) * (2.5, 1)).T)))  # about in heights
         is_clear = (np.abs(line - 0.5) < (0.47, 0.455)).all(axis=1) & (
             np.abs(along - along[-1] / 2) < along[-1] / 2 - 0.07
         )
-        if is_clear.any():
+        is_clear &= (np.abs(line[:, None] - places) > _LABEL_ROOM).any(axis=2).all(axis=1)
+        if is_clear.any() and len(places) < _MOST_LABELS:
             middle = line[is_clear][np.argmin(np.abs(along[is_clear] - along[-1] / 2))]
-            places.append((middle[0] * width, middle[1] * height))
-    return places[:_MOST_LABELS]
+            places = np.vstack([places, middle])
+    return [(x * width, y * height) for x, y in places]
 
 
 def _seabed(axes: Axes, x: Floats, depth: Floats, foot: float) -> None:

@@ -36,8 +36,8 @@ def sample_section(whole: Any, points: Any, time: When | None, seabed: Any, hold
     else:
         column = column_of(field.source, timeline.around(seconds)[0])
 
-    if column.floor is not None and not elevations:
-        bed = field.between_nodes(column.floor, line.lon, line.lat)
+    if column.bed is not None and not elevations:
+        bed = field.between_nodes(column.bed, line.lon, line.lat)
 
     def sampled(depth: Floats) -> Floats:
         """(components, ..., columns), NaN in the seabed."""
@@ -73,7 +73,7 @@ def sample_section(whole: Any, points: Any, time: When | None, seabed: Any, hold
     return Section(
         source.name, source.label, source.units, timeline, seconds, line, rows, values[0],
         bed if elevations else _models_bed(bed, column, bottom, on_grid),
-        float(area), along, transport, elevations or _land_and_sea(whole, seconds), _files_of(source),
+        float(area), along, transport, elevations or _land_and_sea(whole, seconds), tuple(source.paths),
     )  # fmt: skip
 
 
@@ -105,14 +105,8 @@ def _models_bed(bed: Floats, column: Column, bottom: Floats, on_grid: Floats) ->
 def _land_and_sea(field: Any, seconds: float) -> Elevations:
     def elevations(lon: Floats, lat: Floats) -> Floats:
         wet = np.isfinite(field.sample(lon, lat, None, seconds)).reshape(-1, *lon.shape)[0]
-        return np.where(
-            wet, -np.inf, np.inf * field.between_nodes(np.ones(field.source.grid.shape), lon, lat)
-        )
+        floor = field.source.read(0, slice(1)).floor
+        depth = np.inf if floor is None else np.fmax(field.between_nodes(floor, lon, lat), 1e-3)
+        return np.where(wet, -depth, np.inf * field.between_nodes(np.ones(field.source.grid.shape), lon, lat))
 
     return elevations
-
-
-def _files_of(source: Any) -> tuple[Any, ...]:
-    series = getattr(getattr(source, "basis", source), "series", None)
-    paths = (step.variable.dataset.path for steps in (series.steps if series else ()) for step in steps)
-    return tuple(path for path in dict.fromkeys(paths) if path)

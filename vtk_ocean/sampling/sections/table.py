@@ -28,7 +28,7 @@ class SectionTable:
     area: float
     along: Floats | None
     transport: float | None
-    surroundings: Elevations  # for the map. With no seabed, it is -inf at sea and inf on land.
+    surroundings: Elevations  # for the map. With no seabed, land is inf, and sea of unknown depth -inf.
     inputs: tuple[Path, ...]  # the files that an output must not replace
 
     @property
