@@ -15,7 +15,7 @@ from vtk_ocean.render.overlays.axes import AxesLayer
 from vtk_ocean.render.overlays.cards import DateCard
 from vtk_ocean.render.overlays.drape_bar import DrapeBarLayer
 from vtk_ocean.render.overlays.layout import Card
-from vtk_ocean.render.overlays.overlay import DescribingOverlay
+from vtk_ocean.render.overlays.overlay import MARGIN, DescribingOverlay
 from vtk_ocean.render.overlays.scale_bar import ScaleLayer
 from vtk_ocean.render.seabed.layer import SeabedLayer
 
@@ -53,8 +53,12 @@ class SeaStateLayer(DescribingOverlay):
 
     words: Sequence[str] = ()
 
-    def cards(self) -> list[Card]:
-        return [DateCard(self.words)] if self.words else []
+    def draw(self) -> None:
+        """At the top, in the middle, since ParaView's legends take the corners."""
+        if self.words:
+            card, shape = DateCard(self.words), self.figure.layout.shape
+            width, height = card.size(self, shape)
+            card.draw(self, (self.width - width) / 2, self.height - MARGIN - height, shape)
 
 
 def annotations_of(seabed: SeabedLayer) -> list[Layer]:

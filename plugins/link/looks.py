@@ -34,7 +34,8 @@ from .proxies import (
 POINTS = RGB = 0  # among the kinds of array, and among the colour spaces
 NEVER_RESCALE = -1
 _SHORE = 0.01  # m: our colour map's first land lies below this
-UPPER_LEFT, UPPER_RIGHT = 4, 5
+ANYWHERE, LOWER_RIGHT, UPPER_LEFT, UPPER_RIGHT = 0, 2, 4, 5
+_LEGEND_WIDTH = 135  # pixels
 UNLIT = {"Ambient": 1.0, "Diffuse": 0.0}  # for colours that must match a legend
 FIRST_LOOKS: dict[str, dict[str, Any]] = {
     TERRAIN: {"Ambient": 0.25, "Diffuse": 0.8, "SuppressLOD": 1},
@@ -90,9 +91,25 @@ def begin(view: Proxy, shown: Shown) -> None:
         legend = vtkSMTransferFunctionManager().GetScalarBarRepresentation(table, view)
         is_seabed = shown.kind in (BATHYMETRY, TERRAIN)
         assign(legend, **PANELLED, **(ELEVATION_LEGEND if is_seabed else SPEED_LEGEND if are_arrows else {}))
+        if not (is_seabed or are_arrows):
+            _put_beside_others(view, legend)
         # A Python state, which declares its version, says which legends are shown but not which are hidden.
         assign(legend, Visibility=int(not is_seabed and paraview.compatibility.major is None))
     keep_up(view, {shown: report(shown.source)})
+
+
+def _put_beside_others(view: Proxy, legend: Proxy) -> None:
+    """Legends of data stand in a row from the lower right corner, with their ends written in full."""
+    assign(legend, RangeLabelFormat=value(legend, "LabelFormat").replace("#6.3g", ".6g"))
+    shown = view.GetProperty("Representations")
+    bars = [shown.GetProxy(n) for n in range(shown.GetNumberOfProxies())]
+    bars = [bar for bar in bars if bar and bar != legend and bar.GetXMLName() == legend.GetXMLName()]
+    taken = sum(
+        value(bar, "Visibility") and value(bar, "WindowLocation") in (ANYWHERE, LOWER_RIGHT) for bar in bars
+    )
+    if taken:
+        left = 1 - (taken + 1) * _LEGEND_WIDTH / values(view, "ViewSize")[0]
+        assign(legend, WindowLocation=ANYWHERE, Position=(max(left, 0.0), 0.02))
 
 
 def keep_up(view: Proxy, reports: dict[Shown, Any]) -> list[Shown]:

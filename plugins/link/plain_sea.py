@@ -13,17 +13,20 @@ from .proxies import Shown, assign, send, value
 CARRIER = "playback_time"  # a point array that the display hands to the shader as if it were the normals
 
 
-def use_plain_sea(shown: Shown, reported: Any, state: FrameState) -> None:
-    """Put the shader on, for the waves in the sea's report. With no report, take it off."""
+def use_plain_sea(shown: Shown, reported: Any, state: FrameState, is_clear: bool) -> None:
+    """Put the shader on, for the waves in the sea's report. With no report, take it off.
+
+    It tints all that is under it, so over a field's surfaces it `is_clear`.
+    """
     if reported is not None:
         send(shown.source, playback_time=state.playback_time)
-        shader = _replacements(reported["waves"])
+        shader = _replacements(reported["waves"], is_clear)
         assign(shown.display, ShaderReplacements=shader, UseShaderReplacements=1, SelectNormalArray=CARRIER)
     elif value(shown.display, "SelectNormalArray") == CARRIER:
         assign(shown.display, ShaderReplacements="", UseShaderReplacements=0, SelectNormalArray="Normals")
 
 
-def _replacements(waves: dict[str, list[float]]) -> str:
+def _replacements(waves: dict[str, list[float]], is_clear: bool) -> str:
     code = Path(__file__).with_suffix(".glsl").read_text(encoding="utf-8")
     code = re.sub(r'#include "(.+)\.glsl"', lambda found: glsl(found[1]), code)
     for name, numbers in waves.items():  # a display has no way to set a uniform
@@ -34,7 +37,7 @@ def _replacements(waves: dict[str, list[float]]) -> str:
             ("vertex", "Picking::Dec", f"#define VERTEX\n{code}"),
             ("vertex", "Picking::Impl", "placeVertex();"),
             ("fragment", "Output::Dec", code),
-            ("fragment", "Light::Impl", "gl_FragData[0] = shade();"),
+            ("fragment", "Light::Impl", "discard;" if is_clear else "gl_FragData[0] = shade();"),
         )
     ]
     # ParaView's parser takes raw line breaks, and its Python states mangle escaped ones.

@@ -113,9 +113,12 @@ class ViewLink:
         """Draw each object with our layers where they can, and leave the rest to ParaView."""
         as_ocean = [shown for shown in looks.keep_up(self._view, reports) if shown.as_ocean]
         drawn = {shown: reports[shown] for shown in as_ocean if self._layers.can_draw(shown, reports[shown])}
+        has_field = any(looks.COLOURED_BY.get(shown.kind) == "values" for shown in reports)
         for shown, reported in reports.items():
             if shown.kind == SEA:
-                use_plain_sea(shown, reported if shown in as_ocean and shown not in drawn else None, state)
+                use_plain_sea(
+                    shown, reported if shown in as_ocean and shown not in drawn else None, state, has_field
+                )
             elif shown.kind not in (BATHYMETRY, TERRAIN) and shown.actor:
                 mark_as_data(shown.actor)
         # A flight's layer draws the line of its path too, without the part that runs through the camera.
