@@ -81,6 +81,9 @@ class SectionLayer(FieldLayer):
         super().__init__(renderer, algorithm)
         self._rim, mapper, actor = vtkPolyData(), vtkOpenGLPolyDataMapper(), vtkActor()
         mapper.SetInputData(self._rim)
+        # ParaView draws all lines nearer, by enough to bring the rim through a slice that covers it.
+        mapper.GetResolveCoincidentTopologyLineOffsetParameters(*(offset := [reference(0.0), reference(0.0)]))
+        mapper.SetRelativeCoincidentTopologyLineOffsetParameters(*(-float(part) for part in offset))
         actor.SetMapper(mapper)
         actor.GetProperty().SetColor(_RIM_COLOUR)
         actor.GetProperty().LightingOff()
