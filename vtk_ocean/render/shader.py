@@ -1,5 +1,6 @@
 """Actors that are drawn by the GLSL in `glsl/`."""
 
+import gc
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -22,7 +23,8 @@ from vtkmodules.vtkRenderingOpenGL2 import (
 from vtk_ocean.algorithms.base import OceanAlgorithm
 from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
-from vtk_ocean.render.layer import Layer
+from vtk_ocean.render.layer import Layer, Stage
+from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
 from vtk_ocean.render.textures import ByteTexture, FloatTexture
 
 GLSL = Path(__file__).with_name("glsl")
@@ -46,12 +48,14 @@ class ShadedActor:
 
     Before a frame, choose the files with `use`, and fill `uniforms` with numbers, vectors, 4 x 4 matrices and
     textures by their GLSL names, or with functions that give them at each draw. After it, call `finish`.
+    Say that it has `large_triangles` if each covers many pixels, so that work is best done at the vertices.
     """
 
-    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData) -> None:
+    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData, large_triangles: bool = False) -> None:
         self.uniforms: Mapping[str, Any] = {}
-        self._renderer = renderer
+        self._renderer, self._large_triangles = renderer, large_triangles
         self._program: tuple[str, ...] = ()
+        self._written: tuple[str, ...] = ()
         self._bound: list[vtkTextureObject] = []
         self._awaited = False
         self.mapper = vtkOpenGLPolyDataMapper()
@@ -73,20 +77,11 @@ class ShadedActor:
 
     def use(self, vertex: str, fragment: str, **switches: bool) -> None:
         """Switches are compiled in, because without a GPU both sides of an `if` are paid for."""
-        defines = "".join(f"#define {name} {int(on)}\n" for name, on in switches.items())
-        if (vertex, fragment, defines) == self._program:
-            return
-        self._program = vertex, fragment, defines
-        shaders = self.actor.GetShaderProperty()
-        for add, tag, code in (
-            (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + glsl(vertex)),
-            (shaders.AddVertexShaderReplacement, "Picking::Impl", "placeVertex();"),
-            (shaders.AddFragmentShaderReplacement, "Output::Dec", defines + glsl(fragment)),
-            (shaders.AddFragmentShaderReplacement, "Light::Impl", "gl_FragData[0] = vec4(shade(), opacity);"),
-        ):
-            add(f"//VTK::{tag}", True, f"//VTK::{tag}\n{code}\n", False)
-        # VTK's own write of the depth would overwrite ours, or stop hidden pixels from being skipped.
-        shaders.AddFragmentShaderReplacement("//VTK::Depth::Impl", True, "", False)
+        self._program = (
+            vertex,
+            fragment,
+            "".join(f"#define {name} {int(on)}\n" for name, on in switches.items()),
+        )
 
     def finish(self) -> None:
         """Free the texture units, and raise if the actor was due to be drawn but had no program."""
@@ -106,6 +101,24 @@ class ShadedActor:
 
     def _await_program(self, *_: object) -> None:
         self._awaited = self.mapper.GetInput().GetNumberOfCells() > 0
+        if self._program != self._written:
+            self._written = self._program
+            self._write(*self._program)
+
+    def _write(self, vertex: str, fragment: str, defines: str) -> None:
+        hands_on = self._large_triangles and is_llvmpipe(self._renderer.GetRenderWindow())
+        arrange = with_flat_varyings if hands_on else Stages
+        stages, shaders = arrange(glsl(vertex), glsl(fragment)), self.actor.GetShaderProperty()
+        placing, shading = "placeVertex();", "gl_FragData[0] = vec4(shade(), opacity);"
+        for add, tag, code in (
+            (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + stages.vertex),
+            (shaders.AddVertexShaderReplacement, "Picking::Impl", stages.in_vertex_main + placing),
+            (shaders.AddFragmentShaderReplacement, "Output::Dec", defines + stages.fragment),
+            (shaders.AddFragmentShaderReplacement, "Light::Impl", stages.in_fragment_main + shading),
+        ):
+            add(f"//VTK::{tag}", True, f"//VTK::{tag}\n{code}\n", False)
+        # VTK's own write of the depth would overwrite ours, or stop hidden pixels from being skipped.
+        shaders.AddFragmentShaderReplacement("//VTK::Depth::Impl", True, "", False)
 
     def _send(self, program: vtkShaderProgram) -> None:
         self._awaited = False
@@ -133,10 +146,12 @@ class ShadedLayer(Layer):
     def __init__(self, renderer: vtkRenderer, algorithm: OceanAlgorithm[Any] | None = None) -> None:
         super().__init__(renderer, algorithm)
         self._shaded: list[ShadedActor] = []
+        self._paused_collector = False
+        self.before_frame(Stage.CLOCKS, self._pause_collector)
         self._observers.append(renderer.AddObserver("EndEvent", self._end_frame))
 
-    def add_shaded(self, mesh: vtkPolyData) -> ShadedActor:
-        self._shaded.append(ShadedActor(self.renderer, mesh))
+    def add_shaded(self, mesh: vtkPolyData, large_triangles: bool = False) -> ShadedActor:
+        self._shaded.append(ShadedActor(self.renderer, mesh, large_triangles))
         self.add(self._shaded[-1].actor)
         return self._shaded[-1]
 
@@ -145,6 +160,7 @@ class ShadedLayer(Layer):
 
     def remove(self) -> None:
         super().remove()
+        self._resume_collector()
         while self._shaded:
             self._shaded.pop().release()
 
@@ -153,3 +169,14 @@ class ShadedLayer(Layer):
         for shaded in self._shaded:
             with reporting():
                 shaded.finish()
+        self._resume_collector()
+
+    def _pause_collector(self) -> None:
+        """If Python freed another window in the middle of this frame, that would take the OpenGL context."""
+        self._paused_collector |= gc.isenabled()
+        gc.disable()
+
+    def _resume_collector(self) -> None:
+        if self._paused_collector:
+            gc.enable()
+        self._paused_collector = False
