@@ -85,13 +85,18 @@ def _scene(paths: Sequence[FileName], reading: FileSettings, route: PathSettings
     from vtk_ocean.readers import open_files
     from vtk_ocean.route.survey.area import as_area
     from vtk_ocean.route.waypoints import read_waypoints
+    from vtk_ocean.scene.seabed_part import part_to_show
+    from vtk_ocean.scene_settings import LayerSettings, SceneSettings
 
     files = open_files(paths, reading)
     scene: dict[str, Any] = {}
     if files.bathymetry:
+        shown = SceneSettings(reading=reading, layers=LayerSettings(route=route))
+        part = part_to_show(files, shown, files.fields.open(files.lone_field) if files.lone_field else None)
         scene["bathymetry"] = {
             "file_name": _names(files.bathymetry.files or paths),
             **_part(reading, BathymetrySettings),
+            "region": getattr(part, "region", None) or reading.region,
         }
     if files.logs:
         if files.currents and not files.bathymetry:
