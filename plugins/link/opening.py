@@ -6,7 +6,6 @@ from paraview import simple
 
 from vtk_ocean.convert.datasets import dem_of
 from vtk_ocean.render.framing import is_wide, map_view, overview
-from vtk_ocean.render.regional import part_in_view
 
 from .camera import Camera
 from .proxies import TERRAIN
@@ -53,8 +52,6 @@ def open_scene(
         if source.GetXMLName() == TERRAIN:
             display.SetScalarBarVisibility(view, True)
     scene = dem_of(seabed.GetClientSideObject().GetOutputDataObject(0)) if seabed else footprint
-    if seabed and flow and not (route or logs):
-        scene = part_in_view(scene, flow.GetClientSideObject().source.grid)
     Camera(view.SMProxy).look_from((map_view if is_wide(scene) else overview)(scene, tuple(view.ViewSize)))
     simple.SetActiveSource(seabed or flow or water or logs)
 

@@ -1,5 +1,6 @@
 """In ParaView too, promises hold against the file, and dry land is land."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,9 @@ import numpy as np
 from tests.readers.irregular import irregular
 from tests.readers.test_dry_land import QATTARA, bowl
 from tests.readers.writing import METRES, axes, flow, write
+from vtk_ocean.cli.paraview import _scene
+from vtk_ocean.settings.files import FileSettings
+from vtk_ocean.settings.route import PathSettings
 
 
 def test_a_mesh_keeps_the_files_nodes_and_a_depression_is_dry(paraview):
@@ -37,18 +41,28 @@ def test_regional_currents_open_on_a_world_whose_dry_land_paraview_colours_as_la
     heights = np.where(basin, -100.0, np.where((lat[:, None] < 31) & (lat[:, None] > 20), 200, -3000))
     write(paraview.folder / "world.nc", axes(lon, lat), z=("lat lon", heights, METRES))
     write(paraview.folder / "flow.nc", axes(np.arange(24.0, 31), np.arange(32.0, 36)), flow(0.5))
+    scene = _scene(
+        [paraview.folder / "world.nc", paraview.folder / "flow.nc"], FileSettings(), PathSettings()
+    )
+    (paraview.folder / "scene.json").write_text(json.dumps(scene))
 
     def inside(pv):
+        import json
+
         from vtk_ocean_link.opening import open_scene
 
         import vtk_ocean as vo
 
-        view, world, currents = pv.view, *(str(Path(name).resolve()) for name in ("world.nc", "flow.nc"))
-        open_scene(bathymetry={"file_name": [world]}, currents={"file_names": [currents]})
+        view = pv.view
+        open_scene(**json.loads(Path("scene.json").read_text()))
         red, green, _ = np.moveaxis(pv.picture("opened.png")[:, 120:340], -1, 0)
         assert ((red > 200) & (green < 200)).mean() > 0.002  # arrows
 
-        about = pv.output(pv.FindSource("Bathymetry")).GetFieldData()
+        seabed = pv.FindSource("Bathymetry")
+        assert 20 < seabed.Region[0] < seabed.Region[1] < 35
+        seabed.Region = [20, 35, 25, 40]
+        seabed.UpdatePipeline()
+        about = pv.output(seabed).GetFieldData()
         frame = vo.Frame.from_json(about.GetAbstractArray("ocean_frame").GetValue(0))
         pv.GetDisplayProperties(pv.FindSource("Terrain")).Representation = "Surface"
         x, y = map(float, frame.to_scene(27.5, 29.6))
