@@ -105,7 +105,7 @@ def test_an_interrupted_build_leaves_nothing(large, monkeypatch):
     monkeypatch.setattr(np, "savez", interrupt)
     with pytest.raises(KeyboardInterrupt):
         seabed(large, memory=BUDGET)
-    assert not list(cache.cache_folder().iterdir())
+    assert not list(cache.cache_folder().glob("*/*"))
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(large, monkeypatch, caplog):
@@ -124,7 +124,7 @@ def test_the_cache_keeps_to_its_limit(large, monkeypatch):
 def test_clearing_removes_only_overviews(large, command):
     seabed(large, memory=BUDGET)
     (cache.cache_folder() / "notes.txt").write_text("mine")
-    assert command("cache").out.startswith("1 overview (")
+    assert command("cache").out.startswith("1 overview and 0 tiles (")
     assert command("cache", "clear").out.startswith("Removed 1 overview")
     assert [path.name for path in cache.cache_folder().iterdir()] == ["notes.txt"]
 

@@ -62,6 +62,10 @@ class FileDem(DemSource):
         """A copy of all of it that is in memory, perhaps coarser, with its dry land marked."""
         return dem if self._dry_land is None else self._dry_land.in_all_of(dem)
 
+    def dry_land_for(self, copy: DemSource) -> DryLand | None:
+        """The same rule for dry land, on a coarser copy."""
+        return self._dry_land and DryLand(copy, self._dry_land.stored_as)
+
     @property
     def block(self) -> tuple[int, int]:
         """The rows and columns of a piece that is cheap to read."""

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vtk_ocean.geo.between_frames import moved_lattice
+from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.bilinear import bilinear
-from vtk_ocean.model.dem import DemSource
+from vtk_ocean.model.dem import Dem, DemSource
 from vtk_ocean.readers.bathymetry.budget import most_samples
 from vtk_ocean.readers.bathymetry.mosaic.member import Member
 from vtk_ocean.readers.formats.handles import files_kept_open
-from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 Painted = tuple[Floats, Bools | None]  # heights, and dry land
 BLOCK = 512  # samples a side
@@ -37,14 +38,7 @@ class Painter:
             return last[1]
         (x0, y0), (dx, dy) = self.copy.origin, self.copy.spacing
         x, y = x0 + dx * np.array(i), y0 + dy * np.array(j)
-        heights, dry = np.full((len(j), len(i)), np.nan, np.float32), np.zeros((len(j), len(i)), bool)
-        with files_kept_open():
-            for row, column in itertools.product(range(0, len(j), BLOCK), range(0, len(i), BLOCK)):
-                up, across = block = np.s_[row : row + BLOCK, column : column + BLOCK]
-                for member in self.reaching((x[column], x[across][-1], y[row], y[up][-1])):
-                    if np.isnan(heights[block]).any():
-                        source = self._source(member)
-                        _paint(source, *self._places(source, x[across], y[up]), heights[block], dry[block])
+        heights, dry, _ = painted(self.copy.frame, x, y, self._sources_in, min(dx, dy))
         self._last = window, (heights, dry if dry.any() else None)
         return self._last[1]
 
@@ -60,13 +54,39 @@ class Painter:
                 self._sources[member] = overview(dem, (rows, columns), self.memory)
         return self._sources[member]
 
-    def _places(self, source: DemSource, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The source's columns and rows at the nodes of scene axes. They broadcast to (y, x)."""
-        tolerance = MOST_BEND * min(self.copy.spacing)
-        return source.to_index(*moved_lattice(self.copy.frame, source.frame, x, y, tolerance))
+    def _sources_in(self, bounds: Bounds) -> Iterable[tuple[int, DemSource]]:
+        return enumerate(map(self._source, self.reaching(bounds)))
 
 
-def _paint(source: DemSource, column: Floats, row: Floats, heights: Floats, dry: Bools) -> None:
+def painted(
+    frame: Frame,
+    x: Floats,
+    y: Floats,
+    sources_in: Callable[[Bounds], Iterable[tuple[int, DemSource]]],
+    step: float,
+    with_dry: bool = True,
+) -> tuple[Floats, Bools, Ints]:
+    """Heights on even axes about `step` metres apart, their dry land, and the number of each one's source.
+
+    `sources_in` gives the numbered sources that may have something in some bounds, finest first.
+    """
+    heights, dry = np.full((len(y), len(x)), np.nan, np.float32), np.zeros((len(y), len(x)), bool)
+    owners = np.full(heights.shape, -1, np.int16)
+    with files_kept_open():
+        for row, column in itertools.product(range(0, len(y), BLOCK), range(0, len(x), BLOCK)):
+            up, across = block = np.s_[row : row + BLOCK, column : column + BLOCK]
+            for number, source in sources_in((x[column], x[across][-1], y[row], y[up][-1])):
+                if not (holes := np.isnan(heights[block])).any():
+                    break
+                places = moved_lattice(frame, source.frame, x[across], y[up], MOST_BEND * step)
+                _paint(source, with_dry, *source.to_index(*places), heights[block], dry[block])
+                owners[block][holes & ~np.isnan(heights[block])] = number
+    return heights, dry, owners
+
+
+def _paint(
+    source: DemSource, with_dry: bool, column: Floats, row: Floats, heights: Floats, dry: Bools
+) -> None:
     """Fill the holes of a block from a source. The block is halved until its part of the source is small."""
     spans = [
         places[(places > -0.5) & (places < size - 0.5)]
@@ -82,9 +102,10 @@ def _paint(source: DemSource, column: Floats, row: Floats, heights: Floats, dry:
         axis = int(np.argmax(heights.shape))
         whole = (*np.broadcast_arrays(column, row), heights, dry)
         for half in zip(*(np.array_split(values, 2, axis) for values in whole), strict=True):
-            _paint(source, *half)
+            _paint(source, with_dry, *half)
         return
-    window, column, row = source.window(rows, columns), column - columns.start, row - rows.start
+    window = source.window(rows, columns) if with_dry else Dem(source.read(rows, columns))
+    column, row = column - columns.start, row - rows.start
     values = bilinear(window.heights, column, row)
     is_new = np.isnan(heights) & ~np.isnan(values)
     np.copyto(heights, values, where=is_new, casting="same_kind")
