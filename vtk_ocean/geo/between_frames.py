@@ -1,11 +1,11 @@
 """Points of one frame in another."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from vtk_ocean.geo.frame import Frame, wrap_longitude
 from vtk_ocean.support.arrays import Floats
+
+Pair = tuple[float, float]
 
 KNOT_STEP = 16  # nodes between those that are projected exactly
 
@@ -15,15 +15,21 @@ def moved(old: Frame, new: Frame, x: Floats, y: Floats) -> tuple[Floats, Floats]
     if old.crs == new.crs:
         x, y = old.to_native(x, 0.0)[0], old.to_native(0.0, y)[1]
     else:
-        x, y = _map(new.crs).to_scene(*_map(old.crs).to_lonlat(*old.to_native(x, y)))
-    if _map(new.crs).is_lonlat:
+        x, y = Frame(new.crs).to_scene(*Frame(old.crs).to_lonlat(*old.to_native(x, y)))
+    if Frame(new.crs).is_lonlat:
         x = wrap_longitude(x, new.origin[0])
     return new.from_native(x, new.origin[1])[0], new.from_native(new.origin[0], y)[1]
 
 
-@lru_cache(maxsize=64)  # so that tiles on one map share its transformer
-def _map(crs: str | None) -> Frame:
-    return Frame(crs)
+
+
+def moved_grid(old: Frame, new: Frame, origin: Pair, spacing: Pair) -> tuple[Pair, Pair]:
+    """The origin and the spacing of an even grid, in another frame of the same map."""
+    if (old.origin, old.axes, old.offset) == (new.origin, new.axes, new.offset):
+        return origin, spacing
+    x, y = new.from_native(*old.to_native(*origin))
+    dx, dy = (np.multiply(spacing, np.diag(new.axes)) / np.diag(old.axes)).tolist()
+    return (float(x), float(y)), (dx, dy)
 
 
 def moved_lattice(old: Frame, new: Frame, x: Floats, y: Floats, tolerance: float) -> tuple[Floats, Floats]:

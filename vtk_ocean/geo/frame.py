@@ -29,9 +29,19 @@ def wrap_longitude(lon: ArrayLike, centre: float = 0.0) -> Floats:
     return lon - 360.0 * np.round((lon - centre) / 360.0)
 
 
+@lru_cache(maxsize=64)
+def _is_geographic(crs: str) -> bool:
+    return CRS(crs).is_geographic
+
+
+@lru_cache(maxsize=64)  # it takes 13 ms to make, and a descent has a new frame for each picture
+def _from_lonlat(crs: str | None) -> Transformer:
+    return Transformer.from_crs(LONLAT, crs, always_xy=True)
+
+
 @dataclass(frozen=True)
 class Frame:
-    """The scene's coordinates: an affine map from a CRS, `scene = axes @ (native - origin)`.
+    """The scene's coordinates: an affine map from a CRS, `scene = axes @ (native - origin) + offset`.
 
     They are in metres, with z up and 0 at sea level. With no `crs` the scene has no place on Earth: wherever
     longitude and latitude are asked for or given, they are then the data's own x and y.
@@ -41,11 +51,13 @@ class Frame:
     crs : str, optional
         Anything that pyproj takes.
     origin : (float, float)
-        The scene's origin, in the units of the CRS.
+        The middle of the map, in the units of the CRS.
     axes : 2 x 2 floats
         Scene metres for each unit of the CRS.
     exaggeration : float, default 1
         Scene z for each true metre of height.
+    offset : (float, float)
+        The scene's x and y of the middle of the map.
 
     Examples
     --------
@@ -59,6 +71,7 @@ class Frame:
     origin: tuple[float, float] = (0.0, 0.0)
     axes: tuple[tuple[float, float], tuple[float, float]] = ((1.0, 0.0), (0.0, 1.0))
     exaggeration: float = 1.0
+    offset: tuple[float, float] = (0.0, 0.0)
 
     @classmethod
     def about(cls, crs: Any, x: float, y: float) -> Self:
@@ -73,9 +86,19 @@ class Frame:
     def exaggerated(self, exaggeration: float) -> Self:
         return replace(self, exaggeration=float(exaggeration))
 
+    def stretched(self, factor: float, x: float) -> Self:
+        """With the scene's x stretched by a factor about one value of it."""
+        (a, b), second = self.axes
+        offset = float(x + factor * (self.offset[0] - x)), self.offset[1]
+        return replace(self, axes=((float(factor * a), float(factor * b)), second), offset=offset)
+
+    def centred(self, x: float, y: float) -> Self:
+        """With a point of the scene as its (0, 0)."""
+        return replace(self, offset=(float(self.offset[0] - x), float(self.offset[1] - y)))
+
     @cached_property
     def is_lonlat(self) -> bool:
-        return self.crs is not None and CRS(self.crs).is_geographic
+        return self.crs is not None and _is_geographic(self.crs)
 
     @property
     def period(self) -> float:
@@ -86,20 +109,16 @@ class Frame:
         """Scene x along a line, which goes on over the map's seam instead of back across the world."""
         return np.unwrap(x, period=self.period) if self.period else x
 
-    @cached_property
-    def _from_lonlat(self) -> Transformer:
-        return Transformer.from_crs(LONLAT, self.crs, always_xy=True)
-
     def from_native(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """Scene x and y of coordinates in the frame's own CRS."""
         (a, b), (c, d) = self.axes
         x, y = np.asarray(x, float) - self.origin[0], np.asarray(y, float) - self.origin[1]
-        return a * x + b * y, c * x + d * y
+        return a * x + b * y + self.offset[0], c * x + d * y + self.offset[1]
 
     def to_native(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         """Coordinates in the frame's own CRS of scene x and y."""
         (a, b), (c, d) = np.linalg.inv(self.axes)
-        x, y = np.asarray(x, float), np.asarray(y, float)
+        x, y = np.asarray(x, float) - self.offset[0], np.asarray(y, float) - self.offset[1]
         return a * x + b * y + self.origin[0], c * x + d * y + self.origin[1]
 
     def to_scene(self, lon: ArrayLike, lat: ArrayLike) -> tuple[Floats, Floats]:
@@ -120,7 +139,7 @@ class Frame:
         x, y = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
         # pyproj reads an array of one element as a scalar, which NumPy deprecates.
         flat = [a.item() if a.size == 1 else a.ravel() for a in (x, y)]
-        result = np.array(self._from_lonlat.transform(flat[0], flat[1], direction=direction))
+        result = np.array(_from_lonlat(self.crs).transform(flat[0], flat[1], direction=direction))
         result[np.isinf(result)] = np.nan
         return result[0].reshape(x.shape), result[1].reshape(x.shape)
 
@@ -174,11 +193,13 @@ class Frame:
 
     def to_json(self) -> str:
         """One word. VTK's legacy reader, which also serves pvserver, takes a CRS's "origin" for a keyword."""
-        return json.dumps(asdict(self), separators=(",", ":")).replace(" ", "\\u0020")
+        stored = {name: value for name, value in asdict(self).items() if name != "offset" or any(value)}
+        return json.dumps(stored, separators=(",", ":")).replace(" ", "\\u0020")
 
     @classmethod
-    @lru_cache(maxsize=16)  # a frame takes 13 ms to make its transformer, and is read on every update
+    @lru_cache(maxsize=16)  # it is read on every update
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
         (a, b), (c, d) = stored["axes"]
-        return cls(stored["crs"], tuple(stored["origin"]), ((a, b), (c, d)), stored["exaggeration"])
+        offset = tuple(stored.get("offset", (0.0, 0.0)))
+        return cls(stored["crs"], tuple(stored["origin"]), ((a, b), (c, d)), stored["exaggeration"], offset)

@@ -1,13 +1,15 @@
 """Heights on an even grid in the scene: in memory (`Dem`), or read by windows (`DemSource`)."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.cells import Cells
@@ -68,6 +70,15 @@ class DemSource(ABC):
         """After how many columns a global grid repeats itself; 0 for any other grid."""
         period = self.frame.period / self.spacing[0]
         return round(period) if abs(period - round(period)) < 0.1 and round(period) <= self.shape[1] else 0
+
+    def in_frame(self, frame: Frame) -> Self:
+        """The same samples in another frame of the same map."""
+        other = copy(self)
+        other.origin, other.spacing = moved_grid(self.frame, frame, self.origin, self.spacing)
+        other.frame = frame
+        for placed in ("_lifted", "member_bounds"):  # what subclasses have worked out in the old one
+            vars(other).pop(placed, None)
+        return other
 
     def window(self, rows: slice = slice(None), columns: slice = slice(None)) -> "Dem":
         """A part at full resolution, in the same frame."""

@@ -23,7 +23,7 @@ from vtk_ocean.algorithms.base import OceanAlgorithm
 from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
 from vtk_ocean.render.layer import Layer
-from vtk_ocean.render.textures import ByteTexture, FloatTexture
+from vtk_ocean.render.textures import ByteTexture, FloatTexture, SlotTexture
 
 GLSL = Path(__file__).with_name("glsl")
 
@@ -113,7 +113,7 @@ class ShadedActor:
             if not program.IsUniformUsed(name):
                 continue
             value = value() if callable(value) else value
-            if isinstance(value, ByteTexture | FloatTexture):
+            if isinstance(value, ByteTexture | FloatTexture | SlotTexture):
                 value = value.loaded(self._renderer)
             if isinstance(value, vtkTextureObject):
                 value.Activate()

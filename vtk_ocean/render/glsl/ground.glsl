@@ -1,4 +1,4 @@
-// What the seabed and its cut sides share. Points are measured from the DEM's centre at sea level.
+// What the seabed and its cut sides share. Points are measured from a centre near the eye, at sea level.
 
 #include "optics.glsl"
 #include "palette.glsl"

@@ -158,8 +158,9 @@ vec3 shade() {
 #if HAS_DEM
   // The shore is where the DEM has it, whatever the mesh and the waves do.
   vec2 place = surface.xy + eye.xy;
-  float height = heightAt(place);
   bool inside = beyondRim(place) <= 0.0;
+  findGround(place, surface, !inside);
+  float height = heightAt(place);
 #if HOLES
   inside = inside && !isHole(place);
 #endif

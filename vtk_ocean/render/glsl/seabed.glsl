@@ -12,6 +12,8 @@ uniform float shadingGain;  // the seabed is shaded as if it were this many time
 uniform float coastline;    // how dark a line marks it, from 0 to 1
 uniform sampler2D shadowMap;
 uniform vec4 toShadow;  // the columns of a 2 x 2 matrix
+uniform float shadowStrength;
+uniform vec3 mottling;  // where the centre lies in its tiles, and their number in a metre
 
 const vec3 SAND = vec3(0.74, 0.64, 0.42);
 const vec3 RIM = vec3(0.62, 0.80, 0.86);
@@ -27,14 +29,13 @@ const vec3 SEDIMENT = vec3(0.03, 0.29, 0.38);  // in the blue light of the depth
 const vec3 LAMP = vec3(0.74, 0.56, 0.22);
 const vec3 SHALLOW_LIGHT = vec3(0.20, 0.50, 0.36);
 const float LAMP_DEPTH = 500.0;  // m: here the two are equal
-const float MOTTLE_TILES = 60.0;  // in the visibility
 const float LAMP_REACH = 0.075;  // of the visibility
 
 // Level ground in the light gets 1 in all, and so shows the depth bar's own colour.
 vec3 daylight(vec3 normal, float hollow, float onLand) {
   float direct = max(dot(normal, light) + 0.15, 0.0) / (light.z + 0.15);
 #if SHADOWS
-  float shadow = textureLod(shadowMap, 0.5 + mat2(toShadow) * ground.xy, 0.0).r;
+  float shadow = textureLod(shadowMap, 0.5 + mat2(toShadow) * (ground.xy - middle), 0.0).r * shadowStrength;
   direct *= 1.0 - mix(SHADOW.x, SHADOW.y, onLand) * shadow;
 #endif
   float open = 1.0 - 0.6 * hollow / (0.9 + abs(hollow));  // hollows see less of the sky
@@ -96,8 +97,8 @@ vec3 lamplight(vec3 normal) {
 
 // A colour and never a slope: it gives a diver something to judge speed and distance by.
 // It is laid on from three sides, so that cliffs do not stretch it.
-float mottling(vec3 normal) {
-  vec3 place = ground * (MOTTLE_TILES / visibility);
+float mottlingAt(vec3 normal) {
+  vec3 place = ground * mottling.z + vec3(mottling.xy, 0.0);
   vec3 facing = normal * normal * vec3(0.3, 0.3, 1.0);
   vec3 fine = vec3(texture(noise, place.yz).a, texture(noise, place.xz).a, texture(noise, place.xy).a);
   float broad = texture(noise, 0.11 * (place.xy + 0.3 * place.z)).a;
@@ -105,6 +106,7 @@ float mottling(vec3 normal) {
 }
 
 vec3 shade() {
+  findGround(ground.xy, ground - eye, false);
   float height = heightAt(ground.xy);
   float perPixel = fwidth(height) + 1e-6;
   float onLand = clamp(0.5 + height / perPixel, 0.0, 1.0);
@@ -119,7 +121,7 @@ vec3 shade() {
 #endif
 
 #if SUBMERGED
-  vec3 colour = (adapted(unshaded) * lighting + lamplight(normal)) * mottling(normal);
+  vec3 colour = (adapted(unshaded) * lighting + lamplight(normal)) * mottlingAt(normal);
 #if DRAPE
   colour = mix(colour, image.rgb * (0.5 * lighting + lamplight(normal)), image.a);
 #endif

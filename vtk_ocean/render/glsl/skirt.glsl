@@ -7,15 +7,16 @@ uniform float paintedOver;
 uniform vec3 rock;
 
 vec3 shade() {
-  vec2 side = abs(ground.xy) / halfSize;
-  vec2 outward = sign(ground.xy) * step(side.yx, side);
+  vec2 side = abs(ground.xy - middle) / halfSize;
+  vec2 outward = sign(ground.xy - middle) * step(side.yx, side);
+  findGround(ground.xy, ground - eye, true);
   float top = heightAt(ground.xy);
   float down = clamp((top * exaggeration - ground.z) / (top * exaggeration - wallFoot), 0.0, 1.0);
   vec3 colour = rock * (0.8 + 0.3 * dot(outward, light.xy)) * (1.0 - 0.5 * down);
 #if SUBMERGED
   colour *= vec3(0.15, 0.45, 0.8);
 #elif IN_AIR && !PARALLEL
-  vec3 wet = mix(OPEN_SEA, seaColour(-top), colourKept(ground.xy * 1.0001));
+  vec3 wet = mix(OPEN_SEA, seaColour(-top), colourKept(mix(middle, ground.xy, 1.0001)));
   colour = ground.z > 0.0 ? throughAir(colour, ground) : wet;
   // What the sea covers is left out, or multisampling would let its edges through.
   bool covered = paintedOver > 0.0;

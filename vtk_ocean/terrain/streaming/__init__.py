@@ -6,4 +6,5 @@ bintree    one tile's largest errors as a sparse ROAM tree, and its triangles fo
 meshing    the tiles for a view, as one mesh
 seams      the triangles that close the gaps between tiles
 levels     the heights at each halving of the resolution, for shading
+pyramid    the lattice, the store and the levels of one seabed
 """

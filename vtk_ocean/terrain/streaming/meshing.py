@@ -21,9 +21,9 @@ from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.frustum import Frustum, pixels_in
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.streaming.bintree import NODE, Output, add_triangles, trees_of
-from vtk_ocean.terrain.streaming.lattice import Lattice
+from vtk_ocean.terrain.streaming.pyramid import Pyramid
 from vtk_ocean.terrain.streaming.seams import joined
-from vtk_ocean.terrain.streaming.store import Key, Store, Tile
+from vtk_ocean.terrain.streaming.store import Key, Tile
 from vtk_ocean.terrain.tables import Tables
 
 # Sides of tiles, as powers of two of their cells: the smallest, and the largest that is read at once.
@@ -57,13 +57,14 @@ class _Square:
 
 
 class StreamedMesh:
-    """`overview` is a coarse copy of the lattice's seabed, with its summits and deeps, in the same frame."""
+    """`overview` is a coarse copy of the lattice's seabed, with its summits and deeps."""
 
-    def __init__(self, lattice: Lattice, store: Store, overview: Dem) -> None:
-        self._lattice, self._store, self._overview = lattice, store, overview
+    def __init__(self, pyramid: Pyramid, overview: Dem) -> None:
+        self.pyramid, self._lattice, self._store = pyramid, pyramid.lattice, pyramid.store
+        self._overview = overview.in_frame(self._lattice.frame)
         low, high = overview.height_range
         margin = _RANGE_MARGIN * (high - low)
-        self._root = self._square(max(lattice.top, 1), 0, 0, low - margin, high + margin, False)
+        self._root = self._square(max(self._lattice.top, 1), 0, 0, low - margin, high + margin, False)
         self._in_use: list[Tile] = []
         self._stand_ins: dict[_Square, Table] = {}
         self.is_whole = True  # the last mesh had all its tiles
@@ -119,7 +120,7 @@ class StreamedMesh:
     def _choose(self, square: _Square, request: "_Request", choice: "_Choice") -> bool:
         """Add what covers a square. It says whether all of that is loaded."""
         per_depth = _pixels(request.frustum, square.box())
-        if square.left_out is None and per_depth == 0 and request.max_error == np.inf:
+        if per_depth == 0 and request.max_error == np.inf:
             choice.stand_ins.append(square)  # it is out of sight, and is not read
             choice.worst[0] = max(choice.worst[0], square.high - square.low)
             return True
@@ -128,6 +129,7 @@ class StreamedMesh:
             tile = self._store.at_hand(square.key)
             if square.left_out is None and tile is not None:
                 square.low, square.high, *left_out = tile["about"].tolist()
+                self._stand_ins.pop(square, None)
                 square.left_out, per_depth = tuple(left_out), _pixels(request.frustum, square.box())
             pixels, is_enough = request.judged(square, per_depth)
             if square.left_out is None or is_enough or square.is_last:
@@ -205,6 +207,7 @@ class StreamedMesh:
         heights = bilinear(self._overview.heights, np.clip(column, 0, columns - 1), np.clip(row, 0, rows - 1))
         if np.isnan(heights).all():
             return nodes[:0]
+        heights = np.clip(heights, square.low, square.high)  # so that what is out of sight stays so
         nodes["height"] = np.where(np.isnan(heights), np.nanmax(heights), heights)
         nodes["low"], nodes["high"] = np.nanmin(heights), np.nanmax(heights)
         return nodes

@@ -1,6 +1,7 @@
-"""Grids at half and at twice the resolution, and what comes cheaply from a pyramid of them."""
+"""What shading needs of a grid of heights: no holes, slopes, and how far each place lies in a hollow."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtk_ocean.support.arrays import Floats
 
@@ -17,12 +18,30 @@ def filled(heights: Floats) -> Floats:
     return np.where(holes, _doubled(coarse, heights.shape), heights)
 
 
-def hollowness(heights: Floats, cell: float, levels: int) -> Floats:
+def slopes_and_hollows(heights: Floats, spacing: tuple[float, float], levels: int) -> Floats:
+    """d/dx, d/dy and hollowness, as (3, rows, columns)."""
+    along_x, along_y = np.gradient(heights, spacing[0], axis=1), np.gradient(heights, spacing[1], axis=0)
+    return np.stack([along_x, along_y, _hollowness(heights, max(spacing), levels)])
+
+
+def steep_slope(slopes: Floats, heights: Floats) -> float:
+    """A slope that is steep for this seabed."""
+    some = np.s_[:: heights.shape[0] // 256 + 1, :: heights.shape[1] // 256 + 1]
+    steepness, wet = np.hypot(slopes[0][some], slopes[1][some]), heights[some] < 0
+    return max(float(np.percentile(steepness[wet] if wet.any() else steepness, 85)), 1e-6)
+
+
+def slope_bytes(slopes: Floats, unit: float) -> NDArray[np.uint8]:
+    """Each slope s as `s / (unit + |s|)`, which never overflows."""
+    return (128.5 + 127 * slopes / (unit + np.abs(slopes))).astype(np.uint8)
+
+
+def _hollowness(heights: Floats, cell: float, levels: int) -> Floats:
     """How far points lie under the mean of 2, 4, 8... cells around them, as slopes, summed."""
     coarse = _halved(heights)
     around = coarse / np.float32(cell)
     if levels > 1:
-        around += hollowness(coarse, cell * 2, levels - 1)
+        around += _hollowness(coarse, cell * 2, levels - 1)
     return _doubled(around, heights.shape) - heights / np.float32(cell)
 
 
