@@ -25,6 +25,7 @@ from vtk_ocean.convert.full_resolution import (
     is_overview,
     is_regridded,
 )
+from vtk_ocean.convert.streamed import HeightsWatch, pyramid_of
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.cells import LAND_HEIGHT
@@ -36,6 +37,7 @@ from vtk_ocean.terrain.frustum import frustum_of
 from vtk_ocean.terrain.irregular import mesh_of_cells
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.roam import DEFAULT_SHARE, NO_SEABED, Roam
+from vtk_ocean.terrain.streaming.meshing import StreamedMesh
 from vtk_ocean.terrain.tables import Tables
 from vtk_ocean.terrain.tiles import mesh_in_tiles, placement_of
 
@@ -57,6 +59,7 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
     Give `max_error`, or a `camera`, a `viewport` and `pixel_error`, or both. The output has true heights in
     the point array `elevation`. Its field data has the frame, `error_reached` in metres and, with a camera,
     `pixel_error_reached`. For an image that is only a copy of its file, the errors hold against the file.
+    With a camera, an overview and a copy of several seabeds are streamed: the files are read where it looks.
 
     Parameters
     ----------
@@ -78,15 +81,16 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
     """
 
     ports = (Port("DEM", "vtkImageData"),)
-    follows = ("view",)
+    follows = ("view", "waits")
     defaults = TerrainSettings()
 
     def __init__(self, **keywords: Unpack[RoamTerrainArguments]) -> None:
         self._mirrored = True
         self._tables: Tables | None = None
-        self._built_from: tuple[Any, ...] = ()
+        self._watch = HeightsWatch()
+        self._streamed: StreamedMesh | None = None
+        self._waits = self.is_whole = True
         self._of_file: tuple[Any, tuple[Mesh, Floats] | None] = None, None
-        self._seen: tuple[Any, ...] = (None, None)
         super().__init__(**keywords)
 
     @property
@@ -100,12 +104,28 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
             self._mirrored = bool(mirrored)
             self.Modified()
 
+    @property
+    def waits(self) -> bool:
+        """Whether to wait for a streamed seabed's tiles. If not, `is_whole` says whether it had them all.
+
+        Setting it makes a mesh that was not whole again.
+        """
+        return self._waits
+
+    @waits.setter
+    def waits(self, waits: bool) -> None:
+        self._waits = bool(waits)
+        if not self.is_whole:
+            self.Modified()
+
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         (image,) = inputs
         frame = frame_of(image)
         output.GetFieldData().ShallowCopy(image.GetFieldData())
         output.GetFieldData().RemoveArray(OVERVIEW_OF)
         set_frame(output, frame)
+        if self._stream(image, output):
+            return
         if (settings := self._asked_of_file(image)) is not None:
             if (key := (image.GetMTime(), settings)) != self._of_file[0]:
                 self._of_file = key, _mesh_of_file(image, settings)
@@ -126,28 +146,30 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
             if self.camera is None and (heights_of(image) == LAND_HEIGHT).any():
                 return None  # a scene shades a model's coast from the copy, and the mesh must have the same
             return settings.changed(max_error=None, max_triangles=settings.max_triangles or MOST_TRIANGLES)
-        return settings if is_overview(image) and is_promise and self.view is None else None
+        return settings if is_overview(image) and is_promise else None
 
     def _awaits_view(self) -> bool:
         """Whether a mesh that is made with no view only stands in until there is one."""
         return False
 
     def _tables_of(self, image: vtkImageData) -> Tables:
-        """The tables, built again only for other heights.
-
-        Heights that were edited through NumPy leave no trace on their array, so a modified image counts as
-        other heights too, unless a new frame explains it.
-        """
-        arrays = image.GetPointData()
-        watched = arrays.GetScalars() or arrays.GetArray("elevation"), image.GetPointGhostArray()
-        source = (image.GetDimensions(), *(array and array.GetMTime() for array in watched))
-        time, frame = seen = image.GetMTime(), frame_of(image)
-        edited = time != self._seen[0] and frame == self._seen[1]
-        if self._tables is None or source != self._built_from or edited:
-            self._tables = None  # let the old ones go first
-            self._tables = Tables(heights_of(image))
-        self._built_from, self._seen = source, seen
+        self._tables = self._tables or Tables(heights_of(image))
         return self._tables
+
+    def _stream(self, image: vtkImageData, output: vtkPolyData) -> bool:
+        """Mesh the tiles in view, if there is a view and the image stands for a pyramid."""
+        if self._watch.finds_new(image):
+            self._tables, pyramid = None, pyramid_of(image)
+            if pyramid is not (self._streamed and self._streamed.pyramid):
+                self._streamed = pyramid and StreamedMesh(pyramid, dem_of(image))
+        self.is_whole = True
+        if self._streamed is None or self.view is None or self.settings.shoal_safe:
+            return False
+        placement = self._streamed.pyramid.placement(frame_of(image))
+        frustum = frustum_of(self.view, placement, self._mirrored)
+        fill_surface(output, self._streamed.mesh(frustum, self.settings, self._waits), placement)
+        self.is_whole = self._streamed.is_whole
+        return True
 
 
 def _mesh_of_file(image: vtkImageData, settings: TerrainSettings) -> tuple[Mesh, Floats] | None:

@@ -3,7 +3,6 @@
 import json
 import uuid
 import zlib
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
@@ -74,11 +73,9 @@ def full_resolution(image: vtkImageData) -> DemSource:
         return dem
     record = json.loads(text)
     if is_overview(image):
-        source = copy(_source(record))
-        source.frame = source.frame.exaggerated(dem.frame.exaggeration)
-        return source
+        return source_in(record).in_frame(dem.frame)
     try:
-        source = _source(record)
+        source = source_in(record).in_frame(dem.frame)
     except FileError:
         warn("The file of this regridded seabed is not at hand, so the image counts in its place.")
         return dem
@@ -107,7 +104,8 @@ class _Regridded(Dem):
         return self.source.cell_window
 
 
-def _source(record: dict[str, Any]) -> DemSource:
+def source_in(record: dict[str, Any]) -> DemSource:
+    """The seabed that a record names, in its own frame."""
     if (source := _OPEN.get(record.get("key", ""))) is not None:
         return source
     if not record["files"]:
@@ -128,5 +126,7 @@ def _is_window(dem: Dem, source: DemSource) -> bool:
 
 
 def _checksum(dem: Dem) -> str:
-    layout = ",".join(f"{value:.5g}" for value in (*dem.shape, *dem.origin, *dem.spacing))
+    """The same in any frame of its map."""
+    on_map = np.array([np.subtract(dem.origin, dem.frame.offset), dem.spacing]) / np.diag(dem.frame.axes)
+    layout = ",".join(f"{value:.5g}" for value in (*dem.shape, *on_map.ravel()))
     return f"{layout}:{zlib.crc32(dem.heights.data)}"

@@ -21,8 +21,6 @@ def moved(old: Frame, new: Frame, x: Floats, y: Floats) -> tuple[Floats, Floats]
     return new.from_native(x, new.origin[1])[0], new.from_native(new.origin[0], y)[1]
 
 
-
-
 def moved_grid(old: Frame, new: Frame, origin: Pair, spacing: Pair) -> tuple[Pair, Pair]:
     """The origin and the spacing of an even grid, in another frame of the same map."""
     if (old.origin, old.axes, old.offset) == (new.origin, new.axes, new.offset):

@@ -15,5 +15,7 @@ class FrameState:
     view: View | None = None
     focus_depth: float | None = None  # true metres, of the vehicle that the camera follows
     draft: bool = False  # speed before beauty, as while the camera is dragged
-    waits: bool = True  # for the seabed's tiles. If not, they load in the background, and a later frame has them.
+    waits: bool = (
+        True  # for the seabed's tiles. If not, they load in the background, and a later frame has them.
+    )
     is_timed: bool = True  # False until the user chooses a time: what grows with time is then shown whole

@@ -9,6 +9,7 @@ from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.skirt import APRON, foot_of
 
 _USUAL_RATIO = 3e3  # of far to near
+_FARTHEST = 5e4  # times the distance to the focus, which is then never cut away on a whole world
 _GREATEST_RATIO = 1e6  # beyond it, 24 bits of depth no longer sort what is far
 
 
@@ -32,4 +33,5 @@ def fit_clipping_range(renderer: vtkRenderer, dem: Dem | None) -> None:
     near = min(far / _USUAL_RATIO, distance / 20)
     if dem is not None:
         near = np.fmin(near, abs(eye[2] - dem.height_at(eye[0], eye[1]) * dem.frame.exaggeration) / 10)
+    far = min(far, _FARTHEST * distance)
     camera.SetClippingRange(max(near, 0.9 * depths.min(), far / _GREATEST_RATIO), far)

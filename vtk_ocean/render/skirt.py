@@ -18,6 +18,7 @@ from vtk_ocean.support.arrays import Floats
 
 APRON = 0.3  # half sizes of the DEM, as in dem_textures.glsl
 _APRON_DEPTH = 0.001  # of its width, at least: clear of the waves
+_ON_THE_RIM = 1e-3  # of a cell
 _PLINTH = 0.012  # of its width: how far the walls reach below its lowest point
 
 
@@ -26,18 +27,20 @@ def foot_of(dem: Dem) -> float:
     return float(np.fmin(dem.height_range[0], 0.0)) * dem.frame.exaggeration - _PLINTH * dem.width
 
 
-def skirt_of(mesh: vtkPolyData, dem: Dem, with_apron: bool) -> vtkPolyData:
+def skirt_of(mesh: vtkPolyData, dem: Dem, with_apron: bool, centre: Floats | None = None) -> vtkPolyData:
     """Walls down from the mesh's own points, so that no gap opens as it refines.
 
-    Both are measured from the DEM's centre.
+    Both are measured from a `centre`: by default, the DEM's own.
     """
     sides = vtkPolyData()
     if not mesh.GetNumberOfPoints():
         return sides
-    profile = [_rim(vtk_to_numpy(mesh.GetPoints().GetData()), dem)]
+    own = np.reshape(dem.bounds, (2, 2)).mean(axis=1)
+    middle = np.append(own - (own if centre is None else centre), 0)
+    profile = [_rim(vtk_to_numpy(mesh.GetPoints().GetData()), dem, middle)]
     if with_apron:
         inner = np.minimum(profile[0], (np.inf, np.inf, -_APRON_DEPTH * dem.width))
-        profile += [inner, inner * (1 + APRON, 1 + APRON, 1)]
+        profile += [inner, inner + (inner - middle) * (APRON, APRON, 0)]
     profile.append(np.minimum(profile[-1], (np.inf, np.inf, foot_of(dem))))
     quads = np.concatenate(
         [np.hstack([upper, lower[:, ::-1]]) for upper, lower in itertools.pairwise(profile)]
@@ -47,15 +50,19 @@ def skirt_of(mesh: vtkPolyData, dem: Dem, with_apron: bool) -> vtkPolyData:
     return sides
 
 
-def _rim(points: Floats, dem: Dem) -> Floats:
+def _rim(points: Floats, dem: Dem, middle: Floats) -> Floats:
     """The mesh's edges (count, 2, 3) along the DEM's four sides, except where those are not surveyed."""
     rims = dem.heights[:, 0], dem.heights[:, -1], dem.heights[0], dem.heights[-1]
     edges, half_size = [], np.ptp(np.reshape(dem.bounds, (2, 2)), axis=1) / 2
     for (across, sign), heights in zip(itertools.product((0, 1), (-1, 1)), rims, strict=True):
-        along = 1 - across
-        top = points[sign * points[:, across] > half_size[across] - dem.spacing[across] / 2]
+        along, outward = 1 - across, sign * points[:, across]
+        near = sign * middle[across] + half_size[across] - dem.spacing[across] / 2
+        # A streamed mesh is far finer than its DEM, and only its outermost points are on the rim.
+        top = points[outward >= max(near, outward.max() - _ON_THE_RIM * dem.spacing[across])]
         top = top[np.argsort(top[:, along])]
-        samples = np.round((top[:, along] + half_size[along]) / dem.spacing[along]).astype(int)
+        samples = np.round((top[:, along] - middle[along] + half_size[along]) / dem.spacing[along]).astype(
+            int
+        )
         holes_passed = np.cumsum(np.isnan(heights))[np.clip(samples, 0, len(heights) - 1)]
         edges.append(np.stack([top[:-1], top[1:]], axis=1)[np.diff(holes_passed) == 0])
     return np.concatenate(edges)

@@ -67,7 +67,9 @@ class SlotTexture:
     def __init__(self, side: int, channels: int) -> None:
         self._side, self._channels = side, channels
         self._texture = plain_texture(vtkTextureObject.Nearest)
-        self._held: dict[int, tuple[int, Floats]] = {}  # by name: the slot, and the square that keeps the name
+        self._held: dict[
+            int, tuple[int, Floats]
+        ] = {}  # by name: the slot, and the square that keeps the name
         self._across = 0  # slots
 
     @property

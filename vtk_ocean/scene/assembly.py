@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import pyvista as pv
 
-from vtk_ocean.convert.datasets import fill_image
 from vtk_ocean.errors import SettingError
 from vtk_ocean.layers import LAYERS, Inputs
 from vtk_ocean.model.dem import DemSource
-from vtk_ocean.readers import load_dem, open_files
+from vtk_ocean.readers import open_files
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
 from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.scene.seabed_part import part_to_show
+from vtk_ocean.scene.seabed_part import image_to_show, part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.addresses import FileName
@@ -29,16 +28,17 @@ def assemble(
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
     full_seabed = part_to_show(opened, scene_settings)
-    dem = load_dem(full_seabed, scene_settings.reading) if full_seabed else None
+    image = full_seabed and image_to_show(
+        full_seabed, scene_settings.reading, is_alone=not (opened.currents or tracks or any(water.values()))
+    )
     currents = Currents(opened.currents) if opened.currents else None
 
     require_opengl(on_screen=on_screen)
     plotter = pv.Plotter(off_screen=not on_screen, window_size=list(picture.size), title="vtk-ocean")
     ocean: Ocean = plotter.ocean
     ocean.scene.fields = opened.fields
-    image = None if dem is None else fill_image(pv.ImageData(), dem)
     inputs = Inputs(image, picture.exaggeration, full_seabed, currents, tracks, **water)
-    if dem is None and picture.exaggeration is not None:
+    if image is None and picture.exaggeration is not None:
         ocean.exaggeration = picture.exaggeration
     flags = {
         name: value for each in vars(scene_settings.layers).values() for name, value in each.values().items()

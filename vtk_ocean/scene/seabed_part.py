@@ -1,17 +1,24 @@
 """The part of a large seabed that `view` and `render` show, if they are given no region."""
 
 import numpy as np
+import pyvista as pv
 
+from vtk_ocean.convert.datasets import fill_image
+from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
+from vtk_ocean.readers.bathymetry.loading import load_dem, shape_within
+from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
 from vtk_ocean.render.regional import part_under
 from vtk_ocean.route.waypoints import Waypoint, read_waypoints
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
+from vtk_ocean.settings.files import BathymetrySettings
 from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.notices import warn
 
+_SMALL_COPY = 0.15  # GB, as a budget: about 600,000 samples
 _ROUTE_MARGIN = 150  # samples round a route, however short it is
 _WORTH_CUTTING = 0.5  # the share of the seabed's area below which the rest is left out of a dive
 _TOO_SMALL = 0.15  # of the seabed's width: tracks that span less would be lost in a picture of all of it
@@ -75,3 +82,16 @@ def _bounds_round(seabed: DemSource, x: Floats, y: Floats, margin: float) -> Bou
     x0, x1 = np.clip([x.min() - margin, x.max() + margin], west, east).tolist()
     y0, y1 = np.clip([y.min() - margin, y.max() + margin], south, north).tolist()
     return x0, x1, y0, y1
+
+
+def image_to_show(seabed: DemSource, reading: BathymetrySettings, is_alone: bool) -> pv.ImageData:
+    """All of a seabed that fits in memory. One that is streamed, with no data to cut, needs only a small copy."""
+    is_streamed = isinstance(seabed, MosaicDem) or shape_within(seabed.shape, reading.memory) != seabed.shape
+    small = reading.changed(memory=min(reading.memory, _SMALL_COPY)) if is_streamed and is_alone else reading
+    if isinstance(seabed, MosaicDem):
+        seabed = seabed.on_fewer(*shape_within(seabed.shape, small.memory))
+    dem = load_dem(seabed, small, quiet=True)
+    image = fill_image(pv.ImageData(), dem)
+    if is_streamed or seabed.is_resampled:
+        mark_as_copy(image, seabed, reading)
+    return image

@@ -36,12 +36,15 @@ def _covering(places: Floats, size: int) -> slice:
 
 
 def load_dem(
-    source: DemSource, settings: BathymetrySettings = BathymetrySettings(), region: Region | None = None
+    source: DemSource,
+    settings: BathymetrySettings = BathymetrySettings(),
+    region: Region | None = None,
+    quiet: bool = False,
 ) -> Dem:
     """A seabed, or a region of it, at the finest resolution that fits the memory budget."""
     source = source if region is None else crop(source, region)
     name = str(source.whole.heights.variable) if isinstance(source, FileDem) else "The seabed"
-    shape = shape_within(source.shape, settings.memory)
+    shape, notes = shape_within(source.shape, settings.memory), []
     if shape == source.shape and isinstance(source, FileDem):
         heights = source.read(slice(None), slice(None))
         dem = source.with_dry_land(Dem(heights, source.origin, source.spacing, source.frame, source.datum))
@@ -51,13 +54,15 @@ def load_dem(
         from vtk_ocean.readers.bathymetry.overview import overview
 
         dem = overview(source, shape, settings.memory)
-        warn(
+        notes.append(
             f"{name} has {source.shape[1]:,} x {source.shape[0]:,} samples, too many for "
-            f"{settings.memory:g} GB. An overview of {shape[1]:,} x {shape[0]:,} is shown, "
-            f"{float(f'{dem.spacing[1]:.3g}'):,g} m apart. For more detail, give a `region` or more `memory`."
+            f"{settings.memory:g} GB. The image is an overview of {shape[1]:,} x {shape[0]:,}, "
+            f"{float(f'{dem.spacing[1]:.3g}'):,g} m apart. Pictures of it are drawn from the file."
         )
     if isinstance(source, MosaicDem) and source.lost_detail:
-        warn(source.lost_detail)
+        notes.append(source.lost_detail)
+    for note in [] if quiet else notes:
+        warn(note)
     if np.isnan(dem.height_range[0]):
         extent = regions.spell(dem.frame.region(dem.bounds), dem.frame.crs is not None)
         raise FileError(f"{name} has no data at all in {extent}. Choose another `region` or `variable`.")

@@ -157,6 +157,7 @@ class SeaLayer(ShadedLayer):
         textures = self._input.textures
         switches = {"PARALLEL": parallel, "DRAFT": self.state.draft}
         switches |= {"HAS_DEM": textures is not None, "HOLES": textures is not None and textures.has_holes}
+        switches["STREAMED"] = textures is not None and textures.atlas is not None
         switches["HAS_MASK"] = self._mask is not None
         switches["WHITECAPS"] = self._waves.whitecaps > 0
         water, backdrop = ("sea_below", "fog") if lighting.submerged else ("sea_above", "sky")
@@ -190,10 +191,10 @@ class SeaLayer(ShadedLayer):
 
     def _scene_uniforms(self, view: View) -> dict[str, Any]:
         dem, textures = self._input.dem, self._input.textures or self._mask
+        ground = textures.uniforms(dem or textures.dem, view, self.state.waits) if textures else None
         return {
-            **(textures.uniforms if textures else self._plain_colours),
+            **(ground or self._plain_colours | {"eye": view.eye}),
             "noise": self._noise,
-            "eye": np.subtract(view.eye, (*textures.centre, 0) if textures else 0),
             "forward": view.basis[2],
             "exaggeration": dem.frame.exaggeration if dem else 1.0,
         }

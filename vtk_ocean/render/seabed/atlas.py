@@ -53,7 +53,9 @@ class Atlas:
         """From the finest page of the last view at each of the lattice's places; NaN where there is none."""
         heights = np.full(columns.shape, np.nan)
         for key, page in self._in_use.items():  # the coarsest come first
-            x, y = ((at + 0.5) / 2.0**key.level - SIDE * n for at, n in ((columns, key.column), (rows, key.row)))
+            x, y = (
+                (at + 0.5) / 2.0**key.level - SIDE * n for at, n in ((columns, key.column), (rows, key.row))
+            )
             if (on := (x >= 0) & (x < SIDE) & (y >= 0) & (y < SIDE)).any():
                 heights[on] = bilinear(known_heights(page), x[on] + 0.5, y[on] + 0.5)
         return heights
@@ -77,7 +79,9 @@ class Atlas:
             is_wanted = sight.needs(level, corners, side, low, high) | is_kept
             if level < 0:
                 x, y = corners.T
-                is_wanted &= (lattice.reaching(x, x + side, y, y + side) & (lattice.levels <= level)).any(axis=1)
+                is_wanted &= (lattice.reaching(x, x + side, y, y + side) & (lattice.levels <= level)).any(
+                    axis=1
+                )
             numbers = np.flatnonzero(is_wanted)
             keys = [Key("page", level, row, column) for column, row in places[numbers].tolist()]
             found = pages.get(keys, True, "shading") if waits else map(pages.pyramid.store.at_hand, keys)
@@ -98,9 +102,13 @@ class Atlas:
             self._stand_ins[key] = Tile(self._pages.from_copy(key, self._overview))
         return self._stand_ins[key]
 
-    def _laid_out(self, touched: dict[int, Ints], view: View, placement: Floats, centre: Floats) -> dict[str, Any]:
+    def _laid_out(
+        self, touched: dict[int, Ints], view: View, placement: Floats, centre: Floats
+    ) -> dict[str, Any]:
         pages, spacing = self._pages, np.diag(placement)[:2]
-        slots = self._texture.hold(self._renderer, {id(page): page["texels"] for page in self._in_use.values()})
+        slots = self._texture.hold(
+            self._renderer, {id(page): page["texels"] for page in self._in_use.values()}
+        )
         at_centre = (centre - placement[:2, 3]) / spacing + 0.5
         side = 1 << int(max(np.ptp(places, axis=0).max() for places in touched.values()) + 2).bit_length()
         # Each level's table is a window that wraps round. A page that is not loaded has its parent's entry.

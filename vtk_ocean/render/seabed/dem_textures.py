@@ -12,75 +12,130 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 from vtkmodules.vtkRenderingOpenGL2 import vtkTextureObject
 
 from vtk_ocean.convert.datasets import dem_of
+from vtk_ocean.convert.streamed import HeightsWatch, pyramid_of
+from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
-from vtk_ocean.render.framing import landward, north
+from vtk_ocean.render.framing import is_wide, landward, north
+from vtk_ocean.render.seabed.atlas import Atlas
 from vtk_ocean.render.seabed.mist import mist_texels
+from vtk_ocean.render.seabed.pages import Pages
 from vtk_ocean.render.seabed.palette import Palette
-from vtk_ocean.render.seabed.pyramid import filled, hollowness
+from vtk_ocean.render.seabed.relief import filled, slope_bytes, slopes_and_hollows, steep_slope
+from vtk_ocean.render.seabed.surroundings import Look, look_round, nearness, width_in
 from vtk_ocean.render.textures import ByteTexture, FloatTexture
+from vtk_ocean.settings.files import BathymetrySettings
 from vtk_ocean.support.arrays import Floats
-from vtk_ocean.support.notices import warn
+from vtk_ocean.terrain.streaming.pyramid import Pyramid
 
-MOST_TEXELS = 40_000_000  # about 430 MB of graphics memory
+MOST_TEXELS = 40_000_000  # about 430 MB of graphics memory. More are shaded from pages.
 _ABOVE_BEACH = 0.004  # of the highest land, as in seabed.glsl
 _HOLLOW_LEVELS = 5  # a hollow is judged against means over 2, 4, ... 32 cells
+_CENTRE_STEP = 8192.0  # m
 
 
 class DemTextures:
-    """What the layers of one renderer share of a DEM. Nothing here depends on the exaggeration."""
+    """What the layers of one renderer share of a DEM. They serve it in any frame of its map.
 
-    def __init__(self, renderer: vtkRenderer, dem: Dem) -> None:
-        self._renderer, self.dem = renderer, dem
+    With a `pyramid`, the DEM is only a copy, and the shading is streamed from that.
+    """
+
+    def __init__(self, renderer: vtkRenderer, dem: Dem, pyramid: Pyramid | None = None) -> None:
+        self._renderer, self.dem, self._pyramid = renderer, dem, pyramid
         self.palette = Palette.of(dem.emerged)
         self.landward, self.north = landward(dem.emerged), north(dem)
+        self.has_holes = bool(pyramid or np.isnan(dem.heights.min()))
+        self.spans_scales = pyramid is not None or is_wide(dem)  # so its look follows the view
         self._in_use = self.palette
-        self.has_holes = bool(np.isnan(dem.heights.min()))
+        self._look: tuple[object, Look | None] = None, None
+        self.has_look = True  # the last that was asked for was at hand
 
     @cached_property
-    def uniforms(self) -> dict[str, Any]:
-        """What `dem_textures.glsl` and `palette.glsl` read. It needs the window's OpenGL context."""
-        dem = self._fitting_texture()
-        heights = filled(dem.heights.astype(np.float32, copy=False))  # NaN would spread in the filtering
-        slopes, slope_unit = _slopes_and_hollows(heights, dem.spacing)
-        slopes[np.isnan(dem.heights), 3] = 0
-        if dem.dry is not None:  # the mesh and the slopes keep its relief, and these heights make it land
-            heights = np.where(dem.dry, np.float32(_ABOVE_BEACH * self.palette.highest), heights)
-        x0, x1, y0, y1 = self.dem.bounds
+    def pages(self) -> Pages:
+        return Pages(self._pyramid or Pyramid(self.dem, BathymetrySettings().memory))
+
+    @cached_property
+    def atlas(self) -> Atlas | None:
+        """None if one texture holds it all. It needs the window's OpenGL context."""
+        longest = vtkTextureObject.GetMaximumTextureSize(self._renderer.GetRenderWindow())
+        fits = self.dem.heights.size <= MOST_TEXELS and max(self.dem.shape) <= longest
+        return None if fits and self._pyramid is None else Atlas(self._renderer, self.pages, self.dem)
+
+    def uniforms(self, dem: Dem, view: View, waits: bool = True) -> dict[str, Any]:
+        """What `dem_textures.glsl` and `palette.glsl` read, for the DEM in its present frame."""
+        bounds, centre = np.reshape(dem.bounds, (2, 2)), centre_for(dem, view)
         per_metre = 1 / (np.array(dem.spacing) * dem.shape[::-1])
         return {
-            **self.palette.uniforms(),
-            "heightMap": FloatTexture(heights),
-            "slopeMap": ByteTexture(slopes),
-            "mistMap": ByteTexture(mist_texels(self.dem.emerged)),
-            "slopeUnit": slope_unit,
-            "mapScale": (*per_metre, *(per_metre * (self.centre - dem.origin + np.divide(dem.spacing, 2)))),
-            "halfSize": ((x1 - x0) / 2, (y1 - y0) / 2),
+            **self._fixed,
+            "eye": np.subtract(view.eye, (*centre, 0)),
+            "middle": bounds.mean(axis=1) - centre,
+            "halfSize": np.ptp(bounds, axis=1) / 2,
+            "mapScale": (*per_metre, *(per_metre * (centre - dem.origin + np.divide(dem.spacing, 2)))),
+            "slopeStretch": np.divide(self.dem.spacing, dem.spacing),
+            **(self.atlas.uniforms(view, dem.frame, centre, waits) if self.atlas else {}),
         }
 
     def colour_by(self, palette: Palette) -> None:
         """Have all layers use these colours, in place of those that suit the DEM."""
-        if palette != self._in_use:
-            self._in_use = palette
-            self.uniforms.update(palette.uniforms())
-
-    @property
-    def centre(self) -> Floats:
-        """Shaders measure from here, since 32 bits are too few for a map's own coordinates."""
-        return np.reshape(self.dem.bounds, (2, 2)).mean(axis=1)
-
-    def _fitting_texture(self) -> Dem:
-        dem = self.dem
-        longest = vtkTextureObject.GetMaximumTextureSize(self._renderer.GetRenderWindow())
-        least = int(np.ceil(np.sqrt(dem.heights.size / MOST_TEXELS)))
-        down, across = (min(max(least, -(-side // longest)), side - 1) for side in dem.shape)
-        if (down, across) == (1, 1):
-            return dem
-        warn(
-            f"The seabed's {dem.shape[1]:,} x {dem.shape[0]:,} samples do not fit a texture, so it is shaded "
-            f"from one in {across * down}. A smaller region is shaded from all of its samples."
+        self._fixed.update(
+            palette.range_uniforms() if palette.colours == self._in_use.colours else palette.uniforms()
         )
-        some, spacing = np.s_[::down, ::across], (dem.spacing[0] * across, dem.spacing[1] * down)
-        return Dem(dem.heights[some], dem.origin, spacing, dry=dem.dry_land(*some))
+        self._in_use = palette
+
+    def look(self, dem: Dem, view: View, waits: bool = True) -> Look | None:
+        """The look for a view; None where that is the look of all the DEM."""
+        share = nearness(width := width_in(view), dem.width) * self.spans_scales
+        if not share:
+            return None
+        if (key := (dem.frame.exaggerated(1), view.focus[:2], round(width, 3))) != self._look[0]:
+            near = look_round(self.pages, dem.frame, np.array(view.focus[:2]), width, self._whole_look, waits)
+            self.has_look = near is not None
+            if near is not None:
+                self._look = key, self._whole_look.towards(near, share)
+        return self._look[1]
+
+    @cached_property
+    def _whole_look(self) -> Look:
+        return Look.of(self.palette, self.dem.suggested_exaggeration(), self.steepness)
+
+    @cached_property
+    def steepness(self) -> float:
+        """A true slope that is steep for the whole DEM."""
+        if not self.spans_scales and self.atlas is None:
+            return float(self._fixed["slopeUnit"])
+        stride = min(max(self.dem.shape) // 1024 + 1, min(self.dem.shape) - 1)
+        heights = filled(self.dem.heights[::stride, ::stride].astype(np.float32))
+        along_y, along_x = np.gradient(heights, *(stride * step for step in self.dem.spacing[::-1]))
+        return steep_slope(np.array([along_x, along_y]), heights)
+
+    @cached_property
+    def _fixed(self) -> dict[str, Any]:
+        dem = self.dem
+        uniforms = {**self.palette.uniforms(), "mistMap": ByteTexture(mist_texels(dem.emerged))}
+        if self.atlas is not None:
+            return uniforms
+        heights = filled(dem.heights.astype(np.float32, copy=False))  # NaN would spread in the filtering
+        slopes = slopes_and_hollows(heights, dem.spacing, _HOLLOW_LEVELS)
+        unit, texels = steep_slope(slopes, heights), np.full((*dem.shape, 4), 255, np.uint8)
+        for channel, slope in enumerate(slopes):
+            texels[..., channel] = slope_bytes(slope, unit)
+        texels[np.isnan(dem.heights), 3] = 0
+        if dem.dry is not None:  # the mesh and the slopes keep its relief, and these heights make it land
+            heights = np.where(dem.dry, np.float32(_ABOVE_BEACH * self.palette.highest), heights)
+        return uniforms | {
+            "heightMap": FloatTexture(heights),
+            "slopeMap": ByteTexture(texels),
+            "slopeUnit": unit,
+        }
+
+
+def centre_for(dem: Dem, view: View) -> Floats:
+    """Shaders measure from a point near the eye, since 32 bits are too few for a map's own coordinates."""
+    bounds = np.reshape(dem.bounds, (2, 2))
+    near, middle = (
+        np.clip((view.focus if view.parallel_scale else view.eye)[:2], *bounds.T),
+        bounds.mean(axis=1),
+    )
+    return np.asarray(middle + _CENTRE_STEP * np.round((near - middle) / _CENTRE_STEP))
 
 
 _SHARED: WeakValueDictionary[tuple[Any, ...], DemTextures] = WeakValueDictionary()
@@ -92,6 +147,7 @@ class DemInput:
     def __init__(self, renderer: vtkRenderer, algorithm: vtkAlgorithm) -> None:
         self._renderer, self._algorithm = renderer, algorithm
         self._stamp: int | None = None
+        self._watch = HeightsWatch()
         self.dem: Dem | None = None
         self.textures: DemTextures | None = None
 
@@ -100,36 +156,24 @@ class DemInput:
         if image is None:
             self.dem = self.textures = self._stamp = None
         elif image.GetMTime() != self._stamp:
-            dem = dem_of(image)
-            # A checksum, because heights that are edited through NumPy leave no trace on their VTK array.
-            key = (
-                self._renderer,
-                zlib.crc32(dem.heights.data),
-                dem.dry is not None and zlib.crc32(dem.dry.tobytes()),
-                dem.shape,
-                dem.bounds,
-                dem.frame.exaggerated(1),
-            )
-            self.textures = _SHARED.get(key) or _SHARED.setdefault(key, DemTextures(self._renderer, dem))
-            self.dem, self._stamp = dem, image.GetMTime()
+            self.dem, self._stamp = dem_of(image), image.GetMTime()
+            if self._watch.finds_new(image) or self.textures is None:
+                self.textures = self._shared(self.dem, pyramid_of(image))
+
+    def _shared(self, dem: Dem, pyramid: Pyramid | None) -> DemTextures:
+        key = (
+            self._renderer,
+            zlib.crc32(dem.heights.data),  # heights that are edited through NumPy leave no other trace
+            dem.dry is not None and zlib.crc32(dem.dry.tobytes()),
+            dem.shape,
+            tuple(np.float32(np.divide(dem.spacing, np.diag(dem.frame.axes))).tolist()),
+            (dem.frame.crs, dem.frame.origin),
+            id(pyramid),
+        )
+        return _SHARED.get(key) or _SHARED.setdefault(key, DemTextures(self._renderer, dem, pyramid))
 
     def _image(self) -> vtkImageData | None:
         if not self._algorithm.GetNumberOfInputConnections(0):
             return None
         self._algorithm.GetInputAlgorithm(0, 0).Update()
         return vtkImageData.SafeDownCast(self._algorithm.GetInputDataObject(0, 0))
-
-
-def _slopes_and_hollows(heights: Floats, spacing: tuple[float, float]) -> tuple[Any, float]:
-    """Bytes of d/dx, d/dy and hollowness, each as `s / (unit + |s|)`, which never overflows.
-
-    The unit is a slope that is steep for this seabed.
-    """
-    along_x, along_y = np.gradient(heights, spacing[0], axis=1), np.gradient(heights, spacing[1], axis=0)
-    sample = np.s_[:: heights.shape[0] // 256 + 1, :: heights.shape[1] // 256 + 1]
-    steepness, wet = np.hypot(along_x[sample], along_y[sample]), heights[sample] < 0
-    unit = max(float(np.percentile(steepness[wet] if wet.any() else steepness, 85)), 1e-6)
-    texels = np.full((*heights.shape, 4), 255, np.uint8)
-    for channel, slope in enumerate([along_x, along_y, hollowness(heights, max(spacing), _HOLLOW_LEVELS)]):
-        texels[..., channel] = 128.5 + 127 * slope / (unit + np.abs(slope))
-    return texels, unit

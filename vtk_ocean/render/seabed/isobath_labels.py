@@ -61,7 +61,7 @@ class IsobathLabels(DescribingOverlay):
         dem, depths = seabed.input.dem, seabed.settings.isobath_depths
         if dem is None or not depths:
             return
-        if self._traced[0] != (key := (seabed.input.textures, depths)):
+        if self._traced[0] != (key := (seabed.input.textures, dem.bounds, depths)):
             self._traced = key, list(Isobath.all_of(dem, depths))
         projection = Projection(self.view(), self.width, self.figure.layout.room)
         sheets = KDTree(self._sheet_places(projection))

@@ -10,6 +10,7 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.algorithms.roam_terrain import RoamTerrainFilter
 from vtk_ocean.convert.datasets import cells_of, points_of
+from vtk_ocean.convert.streamed import pyramid_of
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.colour_maps import colour_map
 from vtk_ocean.model.dem import Dem
@@ -17,14 +18,15 @@ from vtk_ocean.model.legend import round_step
 from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.framing import overview
 from vtk_ocean.render.layer import Stage
-from vtk_ocean.render.lighting import LIGHTING, towards
+from vtk_ocean.render.lighting import LIGHTING, Lighting, towards
 from vtk_ocean.render.noise import noise_texels
 from vtk_ocean.render.overlays.figure import figure_of
-from vtk_ocean.render.seabed.dem_textures import DemInput
+from vtk_ocean.render.seabed.dem_textures import DemInput, centre_for
 from vtk_ocean.render.seabed.drape import Drape, drape_over
 from vtk_ocean.render.seabed.isobath_labels import IsobathLabels
 from vtk_ocean.render.seabed.palette import Palette
 from vtk_ocean.render.seabed.shadows import shadow_uniforms
+from vtk_ocean.render.seabed.surroundings import Look, nearness, width_in
 from vtk_ocean.render.shader import ShadedLayer
 from vtk_ocean.render.skirt import foot_of, skirt_of
 from vtk_ocean.render.textures import ByteTexture
@@ -38,6 +40,7 @@ _LIGHT_ELEVATION = np.radians(33)
 _STEEP_SHADING = 0.9
 _SHADING_GAINS = (1.5, 7.0)  # the least and the most
 _ROCK, _PAPER_ROCK = (0.17, 0.155, 0.14), (0.6, 0.58, 0.54)  # of the walls, in linear light
+_MOTTLE_TILES, _MOTTLE_PERIOD = 60.0, 100  # in the visibility; and after how many the pattern repeats
 _NO_ISOBATH = 1e9  # m
 
 
@@ -53,7 +56,8 @@ class SeabedLayer(ShadedLayer):
         self.own_palette: Palette | None = None  # the host's, in place of what the settings give
         self.input = DemInput(renderer, terrain)
         self._noise = ByteTexture(noise_texels(), repeat=True)
-        self._mesh, self._stamp = vtkPolyData(), 0
+        self._mesh = vtkPolyData()
+        self._stamp: tuple[float, ...] = ()
         self._ground, self._edges = self.add_shaded(self._mesh), self.add_shaded(self._mesh)
         self._skirt = self.add_shaded(vtkPolyData())
         self.actor = self._ground.actor
@@ -72,8 +76,10 @@ class SeabedLayer(ShadedLayer):
 
     @classmethod
     def check(cls, algorithm: Any, dem: Dem | None, size: tuple[int, int]) -> None:
-        algorithm.view = dem and overview(dem, size)
-        algorithm.Update()  # a budget that is too small is refused here
+        algorithm.GetInputAlgorithm(0, 0).Update()
+        if algorithm.settings.max_triangles or pyramid_of(algorithm.GetInputDataObject(0, 0)) is None:
+            algorithm.view = dem and overview(dem, size)
+            algorithm.Update()  # a budget that is too small is refused here
 
     @classmethod
     def check_look(cls, settings: SeabedSettings) -> None:
@@ -96,7 +102,24 @@ class SeabedLayer(ShadedLayer):
         if (textures := self.input.textures) is None:
             return None
         is_paper = figure_of(self.renderer).settings.is_paper
-        return self.own_palette or textures.palette.styled(self.settings, is_paper)
+        look = self._look()
+        return self.own_palette or (look.palette if look else textures.palette).styled(
+            self.settings, is_paper
+        )
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether the last frame lacked tiles, which are on their way."""
+        textures = self.input.textures
+        if textures is None or not self.visible:
+            return False
+        return not (
+            self.terrain.is_whole and textures.has_look and (not textures.atlas or textures.atlas.is_whole)
+        )
+
+    def _look(self) -> Look | None:
+        dem, textures = self.input.dem, self.input.textures
+        return dem and textures and textures.look(dem, self.view(), self.state.waits)
 
     @property
     def isobath_interval(self) -> float | None:
@@ -128,8 +151,11 @@ class SeabedLayer(ShadedLayer):
         width, height = (max(side // _DRAFT_COARSENING, 1) for side in view.size)
         output = self.update_algorithm(replace(view, size=(width, height)) if self.state.draft else view)
         self.input.refresh()
-        if output.GetMTime() != self._stamp and self.input.textures is not None:
-            self._stamp, centre = output.GetMTime(), np.append(self.input.textures.centre, 0)
+        if self.input.dem is None:
+            return
+        centre = np.append(centre_for(self.input.dem, view), 0)
+        if (stamp := (output.GetMTime(), *centre)) != self._stamp:
+            self._stamp = stamp
             self._mesh.ShallowCopy(output)
             self._mesh.SetPoints(
                 points_of((vtk_to_numpy(output.GetPoints().GetData()) - centre).astype("f4"))
@@ -147,16 +173,20 @@ class SeabedLayer(ShadedLayer):
         in_air, parallel = lighting is not None and not lighting.submerged, view.parallel_scale is not None
         interval, listed = self.isobath_interval, self.settings.isobath_depths or ()
         light = _light(view, lighting.sun if lighting else textures.landward)
-        steepness = textures.uniforms["slopeUnit"] * dem.frame.exaggeration
+        look, centre = self._look(), centre_for(dem, view)
+        steepness = (look.steepness if look else textures.steepness) * dem.frame.exaggeration
+        # Shadows are cast on the whole DEM, and would be too coarse for a close view of a wide one.
+        shadow_strength = 1 - nearness(width_in(view) / 2, dem.width) * textures.spans_scales
         gain = float(np.clip(_STEEP_SHADING / steepness, *_SHADING_GAINS))
         has_shadows = (
             not (palette.is_paper or parallel) if self.settings.shadows is None else self.settings.shadows
         )
-        has_shadows &= lighting is None or not lighting.submerged
+        has_shadows &= shadow_strength > 0 and (lighting is None or not lighting.submerged)
         switches = {
             "IN_AIR": in_air,
             "SUBMERGED": lighting is not None and lighting.submerged,
             "PARALLEL": parallel,
+            "STREAMED": textures.atlas is not None,
             "HOLES": textures.has_holes,
             "ISOBATHS": bool(interval or listed),
             "SHADOWS": has_shadows,
@@ -164,17 +194,18 @@ class SeabedLayer(ShadedLayer):
         }
         self._ground.use("ground_vertex", "seabed", **switches)
         self._skirt.use("ground_vertex", "skirt", **switches, DRAFT=self.state.draft)
-        self._skirt.mapper.SetInputData(skirt_of(self._mesh, dem, with_apron=in_air and not parallel))
+        self._skirt.mapper.SetInputData(skirt_of(self._mesh, dem, in_air and not parallel, centre))
         self._ground.uniforms = self._skirt.uniforms = {
-            **textures.uniforms,
+            **textures.uniforms(dem, view, self.state.waits),
             **(lighting.uniforms() if lighting else {}),
             "noise": self._noise,
-            "eye": np.subtract(view.eye, (*textures.centre, 0)),
+            "mottling": _mottling(lighting, centre - np.reshape(dem.bounds, (2, 2)).mean(axis=1)),
+            "shadowStrength": shadow_strength,
             "exaggeration": dem.frame.exaggeration,
             "light": light,
             "shadingGain": gain,
             **(self._shadow_uniforms(dem, light, gain) if has_shadows else {}),
-            **self._drape_uniforms(textures.centre),
+            **self._drape_uniforms(centre),
             "coastline": 0.8 * palette.is_paper,
             "rock": _PAPER_ROCK if palette.is_paper else _ROCK,
             **{f"isobathDepths[{number}]": four for number, four in enumerate(_in_fours(listed))},
@@ -193,10 +224,15 @@ class SeabedLayer(ShadedLayer):
 
     def _shadow_uniforms(self, dem: Dem, light: Floats, gain: float) -> dict[str, Any]:
         """They are cast again when the light or the relief changes, but not in a draft."""
-        key = self.input.textures, dem.frame.exaggeration, tuple(light.round(6))
+        key = self.input.textures, dem.frame, tuple(light.round(6))
         if self._shadows[0] is None or (key != self._shadows[0] and not self.state.draft):
             self._shadows = key, shadow_uniforms(dem, light.round(6), gain)
         return self._shadows[1]
+
+
+def _mottling(lighting: Lighting | None, centre: Floats) -> tuple[float, ...]:
+    per_metre = _MOTTLE_TILES / lighting.visibility if lighting else 0.0
+    return (*(centre * per_metre % _MOTTLE_PERIOD), per_metre)
 
 
 def _in_fours(depths: tuple[float, ...]) -> Floats:

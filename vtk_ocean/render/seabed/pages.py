@@ -5,7 +5,6 @@ A page has a border of one sample, so that nothing is interpolated across two pa
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class Pages:
     """
 
     def __init__(self, pyramid: Pyramid) -> None:
-        self.pyramid, self._store = proxy(pyramid), pyramid.store
+        self.pyramid, self._store = pyramid, pyramid.store
         self.finest = min(pyramid.levels)
         self.top = max((max(pyramid.lattice.shape) - 1).bit_length() - SIDE.bit_length() + 1, self.finest)
         self._builds = {purpose: partial(self._build) for purpose in ("shading", "numbers")}
@@ -41,7 +40,9 @@ class Pages:
         if waits:
             return list(self._store.fetch(keys, self._builds[purpose]))
         pages = [self._store.at_hand(key) for key in keys]
-        self._store.order([k for k, page in zip(keys, pages, strict=True) if page is None], self._builds[purpose])
+        self._store.order(
+            [k for k, page in zip(keys, pages, strict=True) if page is None], self._builds[purpose]
+        )
         return pages
 
     def heights(self, level: int, columns: Floats, rows: Floats, waits: bool = True) -> Floats | None:
@@ -107,16 +108,11 @@ class Pages:
             (places - 0.5 + first % 2 * SIDE) / 2 + 0.5
             for places, first in zip(np.nonzero(is_coarser), key[2:], strict=True)
         )
-        for own, coarse in zip(slopes, parent["about"][2] * squeezed / (1.001 - np.abs(squeezed)), strict=True):
+        for own, coarse in zip(
+            slopes, parent["about"][2] * squeezed / (1.001 - np.abs(squeezed)), strict=True
+        ):
             own[is_coarser] = bilinear(coarse, column, row)
 
 
 def known_heights(page: Tile) -> Floats:
     return np.where(page["texels"][..., 1] < 0, np.nan, page["texels"][..., 0])
-
-
-_PAGES: WeakKeyDictionary[Pyramid, Pages] = WeakKeyDictionary()
-
-
-def pages_of(pyramid: Pyramid) -> Pages:
-    return _PAGES.get(pyramid) or _PAGES.setdefault(pyramid, Pages(pyramid))

@@ -28,7 +28,7 @@ _TEXELS = 253  # as in palette.glsl: each of seven colours falls on one
 _MEDIAN_POSITION = 0.6  # along the sea's colours, for the median depth
 _LABEL_GAP = 0.125  # of the depth bar's length
 _LEAST_POWER = 0.45
-_LOWEST_SUMMIT = 600.0  # m: lower land does not reach the colours of bare rock
+LOWEST_SUMMIT = 600.0  # m: lower land does not reach the colours of bare rock
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Palette:
     shallowest: float = 0.0
     deepest: float = 100.0
     power: float = 1.0  # of the depth; under 1 it gives more of the colours to the shallows
-    highest: float = _LOWEST_SUMMIT
+    highest: float = LOWEST_SUMMIT
     cmap: str | None = None
     is_paper: bool = False
     # The sea's and the land's colours, where a host has a colour map of its own.
@@ -48,13 +48,12 @@ class Palette:
     def of(cls, dem: Dem) -> Self:
         low, high = dem.height_range
         sample = dem.heights[:: dem.shape[0] // 512 + 1, :: dem.shape[1] // 512 + 1]
-        highest = max(float(np.percentile(np.append(sample[sample > 0], 0), 99.8)), _LOWEST_SUMMIT)
+        highest = max(float(np.percentile(np.append(sample[sample > 0], 0), 99.8)), LOWEST_SUMMIT)
         if not low < 0:
             return cls(highest=highest)
         shallowest = -high if low < high < 0.25 * low else 0.0  # a survey far from any shore
         middle = (np.median(np.append(-sample[sample < 0], -low)) - shallowest) / (-low - shallowest)
-        power = np.log(_MEDIAN_POSITION) / np.log(np.clip(middle, 1e-6, _MEDIAN_POSITION))
-        return cls(shallowest, -low, float(max(power, _LEAST_POWER)), highest)
+        return cls(shallowest, -low, power_for(middle), highest)
 
     def styled(self, settings: SeabedSettings, is_paper: bool = False) -> Self:
         """With the colours and the depths that the user has chosen."""
@@ -121,12 +120,28 @@ class Palette:
         """What `palette.glsl` reads."""
         places = np.linspace(0, 1, _TEXELS)
         return {
-            "depthScale": (self.shallowest, 1 / (self.deepest - self.shallowest), self.power),
-            "highest": self.highest,
+            **self.range_uniforms(),
             "colourMap": ByteTexture(as_bytes([colours_at(each, places) for each in (self.sea, self.land)])),
             "shoreWater": self.sea[0],
             "lowLand": self.land[0],
         }
+
+    def range_uniforms(self) -> dict[str, Any]:
+        return {
+            "depthScale": (self.shallowest, 1 / (self.deepest - self.shallowest), self.power),
+            "highest": self.highest,
+        }
+
+    @property
+    def colours(self) -> tuple[Any, ...]:
+        """What its colours depend on, whatever depths they span."""
+        return self.cmap, self.is_paper, self.sampled
+
+
+def power_for(median: float) -> float:
+    """The power that gives the shallower half enough colours, if the median lies so far down the range."""
+    power = np.log(_MEDIAN_POSITION) / np.log(np.clip(median, 1e-6, _MEDIAN_POSITION))
+    return float(max(power, _LEAST_POWER))
 
 
 _named = lru_cache(maxsize=8)(colour_map)

@@ -177,7 +177,13 @@ class Output(NamedTuple):
 
 @bare_kernel
 def add_triangles(
-    nodes: Table, place: Floats, frustum: Frustum, pixel_error: float, max_error: float, coast: bool, out: Output
+    nodes: Table,
+    place: Floats,
+    frustum: Frustum,
+    pixel_error: float,
+    max_error: float,
+    coast: bool,
+    out: Output,
 ) -> None:
     """Split a tile's triangles until they meet both errors, or the tree ends.
 
@@ -206,11 +212,23 @@ def add_triangles(
 
 @bare_inline
 def _splits(
-    node: Table, place: Floats, frustum: Frustum, pixel_error: float, max_error: float, coast: bool, worst: Floats
+    node: Table,
+    place: Floats,
+    frustum: Frustum,
+    pixel_error: float,
+    max_error: float,
+    coast: bool,
+    worst: Floats,
 ) -> bool:
     step = place[2]
     size = max(node.error * frustum.per_metre, coast * node.across * step * frustum.per_cell)
-    box = place[0] + node.x * step, place[1] + node.y * step, node.reach * step, 1.0 * node.low, 1.0 * node.high
+    box = (
+        place[0] + node.x * step,
+        place[1] + node.y * step,
+        node.reach * step,
+        1.0 * node.low,
+        1.0 * node.high,
+    )
     pixels = pixels_in(frustum, box, size, min(worst[1], pixel_error))
     if pixels > pixel_error or node.error > max_error:
         return True
@@ -237,7 +255,11 @@ def _add_triangle(nodes: Table, a: int, b: int, c: int, place: Floats, out: Outp
     out.triangles[triangle, 0], out.triangles[triangle, 1] = numbers[a], numbers[b]
     out.triangles[triangle, 2] = numbers[c]
     counts[1] += 1
-    for start, end, x0, x1, y0, y1 in ((a, b, ax, bx, ay, by), (b, c, bx, cx, by, cy), (c, a, cx, ax, cy, ay)):
+    for start, end, x0, x1, y0, y1 in (
+        (a, b, ax, bx, ay, by),
+        (b, c, bx, cx, by, cy),
+        (c, a, cx, ax, cy, ay),
+    ):
         if (x0 == x1 and (x0 == 0 or x0 == last_x)) or (y0 == y1 and (y0 == 0 or y0 == last_y)):
             out.borders[counts[2], 0], out.borders[counts[2], 1] = numbers[start], numbers[end]
             counts[2] += 1

@@ -26,7 +26,9 @@ _ROUNDING = 1e-6  # of a step
 class Samples:
     heights: Floats
     dry: Bools | None = None
-    owners: Ints | None = None  # the number of the seabed that each is from; None if all are the aligned one's
+    owners: Ints | None = (
+        None  # the number of the seabed that each is from; None if all are the aligned one's
+    )
 
 
 class Lattice:
@@ -53,7 +55,9 @@ class Lattice:
         if widest.frame.crs == self.frame.crs:
             self.aligned = number
             spacing = np.diag(self.frame.axes) / np.diag(widest.frame.axes) * widest.spacing
-            middle = np.array(moved(widest.frame, self.frame, *np.reshape(widest.bounds, (2, 2)).mean(axis=1)))
+            middle = np.array(
+                moved(widest.frame, self.frame, *np.reshape(widest.bounds, (2, 2)).mean(axis=1))
+            )
             start = middle - spacing * (np.array(widest.shape[::-1]) - 1) / 2
             before = np.ceil((start - (x0, y0)) / spacing - 1e-3).astype(int)
             origin, self._first = start - before * spacing, (int(before[1]), int(before[0]))
@@ -73,7 +77,9 @@ class Lattice:
         """The level at which one cell covers all."""
         return (max(self.shape) - 2).bit_length()
 
-    def reaching(self, x0: Floats | float, x1: Floats | float, y0: Floats | float, y1: Floats | float) -> Bools:
+    def reaching(
+        self, x0: Floats | float, x1: Floats | float, y0: Floats | float, y1: Floats | float
+    ) -> Bools:
         """Which seabeds (..., seabeds) may have something in each of some boxes."""
         west, east, south, north = self._boxes.T
         x0, x1, y0, y1 = (np.asarray(side)[..., None] for side in (x0, x1, y0, y1))
@@ -122,7 +128,10 @@ class Lattice:
         owner = np.where(is_inner, owners[corners[0]], -1)
         for number in set(np.unique(owner).tolist()) - {-1, self.aligned}:
             column, row, own = self._own_samples(self.seabeds[number], columns, rows)
-            j, i = np.minimum(row.astype(int), len(rows) - 2), np.minimum(column.astype(int), len(columns) - 2)
+            j, i = (
+                np.minimum(row.astype(int), len(rows) - 2),
+                np.minimum(column.astype(int), len(columns) - 2),
+            )
             missed = np.abs(own - bilinear(heights, column, row)) + twists[j, i] / 4
             counts = (owner[j, i] == number) & np.isfinite(missed)
             np.maximum.at(misfits, (j[counts], i[counts]), missed[counts].astype(np.float32))

@@ -59,7 +59,9 @@ class Level(DemSource):
         found, at = self._lattice.sample(*axes, with_dry), np.ix_(y - y[0], x - x[0])
         if found.heights.shape == (len(j), len(i)):
             return found
-        return Samples(found.heights[at], *(None if each is None else each[at] for each in (found.dry, found.owners)))
+        return Samples(
+            found.heights[at], *(None if each is None else each[at] for each in (found.dry, found.owners))
+        )
 
     def _means(self, j: range, i: range) -> Floats:
         heights = np.empty((len(j), len(i)), np.float32)

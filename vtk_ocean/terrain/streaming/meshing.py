@@ -71,7 +71,10 @@ class StreamedMesh:
 
     def mesh(self, frustum: Frustum, settings: TerrainSettings, waits: bool) -> Mesh:
         """In the lattice's columns and rows. Unless it `waits`, coarser tiles stand in for missing ones."""
-        pixel_error, max_error = settings.pixel_error, np.inf if settings.max_error is None else settings.max_error
+        pixel_error, max_error = (
+            settings.pixel_error,
+            np.inf if settings.max_error is None else settings.max_error,
+        )
         coast, budget = settings.keep_coastline is not False, settings.max_triangles or np.inf
         mesh = self._mesh(frustum, pixel_error, max_error, coast, waits)
         while len(mesh.triangles) > budget:
@@ -89,7 +92,9 @@ class StreamedMesh:
             self._choose(self._root, request, choice)
             self._in_use = [tile for _, tile in choice.tiles] + choice.held
             if sum(len(tile["nodes"]) for tile in self._in_use) > _MOST_NODES:
-                raise SettingError("The mesh would not fit in memory. Allow more error, or choose a `region`.")
+                raise SettingError(
+                    "The mesh would not fit in memory. Allow more error, or choose a `region`."
+                )
             missing = [square.key for square in choice.missing]
             if not (waits and missing):
                 break
@@ -115,7 +120,9 @@ class StreamedMesh:
                 add_triangles(nodes, place, frustum, float(pixel_error), float(most), with_coast, out)
         points, triangles, borders = (each[:used] for each, used in zip(out[:3], out.counts, strict=True))
         error, pixels = out.worst[0], out.worst[1] if self.is_whole else np.inf
-        return Mesh(points[:, :2].copy(), points[:, 2].copy(), joined(points, triangles, borders), error, pixels)
+        return Mesh(
+            points[:, :2].copy(), points[:, 2].copy(), joined(points, triangles, borders), error, pixels
+        )
 
     def _choose(self, square: _Square, request: "_Request", choice: "_Choice") -> bool:
         """Add what covers a square. It says whether all of that is loaded."""
@@ -148,7 +155,9 @@ class StreamedMesh:
                 key = square.key._replace(kind=_FULLER[kind])
                 square.finer = [_Square(key, square.place, True, False, square.low, square.high)]
             else:
-                rows, columns = (int(np.ceil((size - 1) / 2.0 ** (level - 1))) for size in self._lattice.shape)
+                rows, columns = (
+                    int(np.ceil((size - 1) / 2.0 ** (level - 1))) for size in self._lattice.shape
+                )
                 square.finer = [
                     self._square(level - 1, j, i, square.low, square.high, square.is_readable)
                     for j, i in product(range(2 * row, 2 * row + 2), range(2 * column, 2 * column + 2))
@@ -168,7 +177,10 @@ class StreamedMesh:
         """A tile's place, its cells as a power of two, its finest seabed's level, and whether it is aligned."""
         lattice, side = self._lattice, 2.0**level
         box = column * side, (column + 1) * side, row * side, (row + 1) * side
-        own_level, is_aligned = int(lattice.levels[lattice.reaching(*box)].min(initial=0)), lattice.is_aligned(box)
+        own_level, is_aligned = (
+            int(lattice.levels[lattice.reaching(*box)].min(initial=0)),
+            lattice.is_aligned(box),
+        )
         cells = max(level - own_level, 3 if is_aligned and level < 3 else 1 if is_aligned else SMALLEST)
         step = side / 2**cells
         last = np.minimum(np.array(lattice.shape[::-1]) - 1 - box[::2], side) / step
@@ -187,7 +199,9 @@ class StreamedMesh:
         bounds = tables.lowest - margin, tables.highest + margin
         tiles = {
             kind: {"nodes": tree.nodes, "about": np.array([*bounds, tree.error, tree.across * step])}
-            for kind, tree in zip(kinds, trees_of(tables, misfits, tuple(map(_KINDS.get, kinds))), strict=True)
+            for kind, tree in zip(
+                kinds, trees_of(tables, misfits, tuple(map(_KINDS.get, kinds))), strict=True
+            )
         }
         for kind in set(kinds) - {key.kind}:
             self._store.keep(key._replace(kind=kind), tiles[kind])

@@ -124,6 +124,11 @@ class MosaicDem(FileDem):
         vars(other).pop("_painter", None)
         return other
 
+    def on_fewer(self, rows: int, columns: int) -> Self:
+        """With a coarser copy in the same bounds."""
+        x0, x1, y0, y1 = self.bounds
+        return self.on_grid(self.origin, ((x1 - x0) / (columns - 1), (y1 - y0) / (rows - 1)), (rows, columns))
+
     def about(self, x: Floats, y: Floats) -> Self | None:
         """A finer copy round some scene points, with room to spare; None if it would be no finer."""
         (west, east, south, north), size = self.bounds, max(np.ptp(x), np.ptp(y))
@@ -202,9 +207,9 @@ class MosaicDem(FileDem):
         if step < 1.5 * finest.cell:
             return None
         return (
-            f"The seabeds are drawn {float(f'{step:.3g}'):,g} m apart, to fit {self.whole.memory:g} GB, and "
-            f"{finest.name} has cells of {float(f'{finest.cell:.3g}'):,g} m. For more detail, give a "
-            "`region` or more `memory`."
+            f"The image's samples are {float(f'{step:.3g}'):,g} m apart, to fit {self.whole.memory:g} GB, and "
+            f"{finest.name} has cells of {float(f'{finest.cell:.3g}'):,g} m. Pictures are drawn from the "
+            "files."
         )
 
 
