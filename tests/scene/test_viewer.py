@@ -227,23 +227,6 @@ def test_keys_with_ctrl_and_clicks_on_a_legend_do_nothing(hands, tmp_path, monke
     assert (viewer.editor.waypoints, viewer.scene.camera, list(tmp_path.iterdir())) == (before, "map", [])
 
 
-def test_loading_detail_sharpens_an_overview_and_keeps_the_place(new_plotter, sample):
-    full_seabed = open_bathymetry(sample.bathymetry)
-    ocean = new_plotter((640, 360)).ocean
-    ocean.add_seabed(vo.read_bathymetry(sample.bathymetry, memory=0.001))
-    ocean.set_camera("map")
-    camera, scene = ocean.plotter.camera, ocean.scene
-    x, y = map(float, scene.frame.to_scene(5.4, 62.5))
-    camera.position, camera.focal_point, camera.parallel_scale = (x, y, 1e5), (x, y, 0), 10_000
-    assert scene.dem.spacing[0] > 1000
-    Hands(Viewer(ocean, full_seabed)).type("l")
-    assert scene.dem.spacing == pytest.approx((800, 800))
-    assert max(scene.dem.shape) < 120
-    assert pixels_of(scene.renderer, (*scene.frame.to_scene(5.4, 62.5), 0))[0] == pytest.approx(
-        (320, 180), abs=1
-    )
-
-
 def test_without_a_display_it_suggests_the_browser(sample, screen):
     run = subprocess.run(
         [*VIEW, sample.bathymetry], capture_output=True, text=True, env=screen | {"DISPLAY": ""}

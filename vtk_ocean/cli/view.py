@@ -45,9 +45,11 @@ def view(
         return as_left(plotter.ocean, scene_settings).write(path, data, route_beside)
 
     with closing(plotter), ExitStack() as at_end:
+        plotter.ocean.waits = False
         with raising():  # whatever cannot be drawn is an error now, and not a broken window
             plotter.show(interactive=False, auto_close=False)
-        viewer = Viewer(plotter.ocean, full_seabed, scene_settings.reading, write_scene)
+        plotter.ocean.waits = True
+        viewer = Viewer(plotter.ocean, full_seabed, write_scene)
         if save_scene is not None:
             plotter.renderer.AddObserver("EndEvent", note)
             at_end.callback(lambda: shown[0].write(save_scene, data))

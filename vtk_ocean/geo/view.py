@@ -1,5 +1,6 @@
 """A camera and its viewport as plain numbers, for the kernels that depend on what is seen."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,10 @@ class View:
         right = np.cross(forward, self.up)
         rows = np.array([right, np.cross(right, forward), forward])
         return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+    @property
+    def distance(self) -> float:
+        return math.dist(self.eye, self.focus)
 
     @property
     def focal_length(self) -> float:

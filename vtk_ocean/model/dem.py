@@ -13,6 +13,7 @@ from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.cells import Cells
+from vtk_ocean.model.exaggeration import MOST_SUGGESTED, nearest_round_factor
 from vtk_ocean.support.arrays import Bools, Floats
 
 DRY_HEIGHT = 1.0  # m: what dry land below sea level counts as, wherever the question is "land or water?"
@@ -150,5 +151,4 @@ class Dem(DemSource):
         inverse = max(
             12 * (high - low) / self.width, 3 * from_sea_level / self.width, np.nanpercentile(slopes, 95)
         )
-        factors = np.outer([1, 10, 100], [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel()
-        return float(factors[np.argmin(np.abs(np.log(factors * inverse)))]) if high > low else 1.0
+        return nearest_round_factor(min(1 / inverse, MOST_SUGGESTED)) if high > low else 1.0

@@ -6,7 +6,7 @@ import numpy as np
 
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.geo.view import View
-from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.dem import Dem, DemSource
 from vtk_ocean.render.skirt import foot_of
 from vtk_ocean.support.arrays import Bools, Floats
 
@@ -47,9 +47,9 @@ def north(dem: Dem) -> Floats:
     )
 
 
-def is_wide(scene: Dem | Bounds) -> bool:
+def is_wide(scene: DemSource | Bounds) -> bool:
     """Whether it spans so much of the Earth that it should open as a map."""
-    return isinstance(scene, Dem) and scene.width > _WORLD_WIDTH
+    return isinstance(scene, DemSource) and scene.width > _WORLD_WIDTH
 
 
 def overview(

@@ -11,16 +11,23 @@ from vtk_ocean.readers import open_files
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
 from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.scene.seabed_part import image_to_show, part_to_show
+from vtk_ocean.scene.seabed_part import image_to_show, part_in_sight, part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.addresses import FileName
 
 
 def assemble(
-    files: Sequence[FileName], scene_settings: SceneSettings, *, on_screen: bool = False
+    files: Sequence[FileName],
+    scene_settings: SceneSettings,
+    *,
+    on_screen: bool = False,
+    is_picture: bool = False,
 ) -> tuple[pv.Plotter, DemSource | None]:
-    """A plotter that holds the scene, and the seabed at full resolution."""
+    """A plotter that holds the scene, and the seabed at full resolution.
+
+    If it `is_picture`, nobody is going to move the camera.
+    """
     picture = scene_settings.picture
     opened = open_files(files, scene_settings.reading, fields=named_fields(scene_settings.layers))
     water = water_inputs(opened, scene_settings.layers)
@@ -28,6 +35,8 @@ def assemble(
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
     full_seabed = part_to_show(opened, scene_settings)
+    if full_seabed and is_picture and not scene_settings.layers.route.file:
+        full_seabed, picture = part_in_sight(full_seabed, scene_settings)
     image = full_seabed and image_to_show(
         full_seabed, scene_settings.reading, is_alone=not (opened.currents or tracks or any(water.values()))
     )

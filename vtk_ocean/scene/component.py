@@ -567,6 +567,7 @@ class Ocean(Drawing):
     @property
     def frame(self) -> Frame:
         """The scene's coordinates, to and from longitude and latitude: for placing your own meshes."""
+        self.scene.frame_is_used = True
         return self.scene.frame
 
     @property

@@ -37,6 +37,7 @@ class Drawing:
             plotter.theme.jupyter_backend = "server"  # a browser cannot run the shaders
         self.plotter: pv.Plotter = proxy(plotter)
         self.draft = False  # trade quality for speed, as while the camera is dragged
+        self.waits = True  # for a streamed seabed's tiles. The viewer's own frames do not.
         self._scenes: dict[vtkRenderer, Scene] = {}
         self.is_timed = False  # until a time is set, tracks are drawn whole
         self._time = 0.0
@@ -159,7 +160,12 @@ class Drawing:
         share_speed_classes(self._scenes.values())
         speedup = self.speedup
         state = FrameState(
-            self._time, self._time / speedup, speedup, draft=self.draft, is_timed=self.is_timed
+            self._time,
+            self._time / speedup,
+            speedup,
+            draft=self.draft,
+            waits=self.waits,
+            is_timed=self.is_timed,
         )
         scene.prepare_frame(state, self.timeline, lambda: self.playback)
 

@@ -33,7 +33,8 @@ class _Job(NamedTuple):
 
 def render_still(files: Sequence[FileName], scene_settings: SceneSettings, output: Path | None) -> None:
     """With no output, it only finds out whether the scene can be drawn."""
-    plotter, _ = assemble(files, scene_settings)
+    is_model = output is not None and output.suffix.lower() in (".glb", ".html")
+    plotter, _ = assemble(files, scene_settings, is_picture=not is_model)
     with closing(plotter):
         if output is not None:
             plotter.ocean.save(output, dpi=scene_settings.picture.dpi)
@@ -46,7 +47,7 @@ def render_movie(
     movie: MovieSettings,
     cluster: ClusterSettings,
 ) -> None:
-    plotter, _ = assemble(files, scene_settings)
+    plotter, _ = assemble(files, scene_settings, is_picture=True)
     with closing(plotter), connected(cluster, [*files, *paths_in(scene_settings)]) as client:
         ocean: Ocean = plotter.ocean
         times, ocean.speedup = frame_times(ocean, movie)
@@ -65,6 +66,6 @@ def _draw_on_worker(job: _Job, time: float) -> Image:
 
 @lru_cache(maxsize=1)
 def _plotter_for(job: _Job) -> pv.Plotter:
-    plotter, _ = assemble(job.files, job.scene_settings)
+    plotter, _ = assemble(job.files, job.scene_settings, is_picture=True)
     plotter.ocean.speedup, plotter.ocean.scene.cameras.span = job.speedup, job.span
     return plotter

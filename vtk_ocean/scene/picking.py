@@ -9,6 +9,7 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 from vtk_ocean.convert.cameras import view_of
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.render.seabed.drawn import DrawnDem
 from vtk_ocean.route.seabed_profile import SeabedProfile
 from vtk_ocean.support.arrays import Floats
 
@@ -35,8 +36,13 @@ def point_under(renderer: vtkRenderer, dem: Dem | None, position: ArrayLike) -> 
         if not near < far:
             return None
         reach = np.linspace(near, far, _STEPS + 1)
+        if isinstance(dem, DrawnDem):  # its detail is finest near the eye, and may be a world deep
+            reach = near + (far - near) * np.append(0, np.geomspace(1e-7, 1, 32 * _STEPS))
         x, y, z = (start + reach[:, None] * direction).T
-        hits = np.flatnonzero(SeabedProfile(dem, x, y).rise_above(z / exaggeration) >= 0)
+        if isinstance(dem, DrawnDem):
+            hits = np.flatnonzero((dem.height_at(x, y) * exaggeration >= z)[1:])
+        else:
+            hits = np.flatnonzero(SeabedProfile(dem, x, y).rise_above(z / exaggeration) >= 0)
         if not len(hits):
             return None
         near, far = reach[hits[0] : hits[0] + 2]

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import chain, pairwise
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
+import pyvista as pv
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkCommonExecutionModel import vtkTrivialProducer
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.algorithms.base import OceanAlgorithm
-from vtk_ocean.convert.datasets import FRAME, dem_of, set_frame, text_of
+from vtk_ocean.convert.datasets import FRAME, dem_of, frame_of, set_frame, text_of
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.layers import OVERLAYS, LayerKind
@@ -26,8 +28,11 @@ from vtk_ocean.readers.fields.scalars.library import FieldLibrary
 from vtk_ocean.render.flight import FlightLayer
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.regional import part_in_view
+from vtk_ocean.render.seabed.dem_textures import DemTextures
+from vtk_ocean.render.seabed.drawn import DrawnDem
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.camera.control import CameraControl
+from vtk_ocean.scene.camera.scaling import Scaling
 from vtk_ocean.scene.clock import state_for
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, Camera, PictureSettings
 from vtk_ocean.settings.declare import Settings
@@ -43,7 +48,10 @@ class Scene:
         self.layers: dict[str, Any] = {}  # by their names in the table of layers
         self.clock_layer = Layer(renderer)  # draws nothing: its hook tells the others the time
         self.image: vtkImageData | None = None
-        self.dem: Dem | None = None
+        self._copy: Dem | None = None  # the image's, in the present frame
+        self._drawn: tuple[Dem | None, Dem | None] = None, None
+        self._whole_exaggeration: float | None = None  # the automatic one, unless other data has raised it
+        self.frame_is_used = False  # the user has asked for coordinates in it
         self.frame = Frame()
         self.exaggeration_was_given = False  # if not, it may be raised to suit the water
         self.fields: FieldLibrary | None = None  # all that its files offer, if it was made from files
@@ -80,15 +88,15 @@ class Scene:
             return replace(
                 mask, heights=np.where(mask.heights < 0, mask.heights * (mask.heights < -1), np.nan)
             )
-        return self.dem
+        return self._copy
 
     @property
     def opening_extent(self) -> Dem | None:
         """The part of `extent` that a camera shows at first: the currents, if they are far smaller."""
         flight = self.flight_layer and self.flight_layer.animator.flight
-        if self.dem is None or self.currents is None or flight:
+        if self._copy is None or self.currents is None or flight:
             return self.extent
-        return part_in_view(self.dem, self.currents.source.grid)
+        return part_in_view(self._copy, self.currents.source.grid)
 
     @property
     def is_cleared(self) -> bool:
@@ -143,24 +151,69 @@ class Scene:
             self.image, self.frame = before
             self.align()
             raise
-        self.exaggeration_was_given = not is_open
+        self.exaggeration_was_given, self._whole_exaggeration = not is_open, chosen
 
     def align(self) -> None:
         """Pass on a change of `image` or of `frame`."""
-        self.dem = None
+        self._copy = None
         if self.image is not None:
             # A copy, so that the user's own image keeps its frame. The heights are shared.
             image = vtkImageData()
             image.ShallowCopy(self.image)
+            if self.frame.crs is not None:
+                origin, spacing = moved_grid(
+                    frame_of(image), self.frame, image.GetOrigin()[:2], image.GetSpacing()[:2]
+                )
+                image.SetOrigin(*origin, image.GetOrigin()[2])
+                image.SetSpacing(*spacing, image.GetSpacing()[2])
             set_frame(image, self.frame)
             self._seabed.SetOutput(image)
-            self.dem = dem_of(image)
+            self._copy = dem_of(image)
         self._share_frame()
+
+    @property
+    def dem(self) -> Dem | None:
+        """The seabed in the present frame. A streamed one's `height_at` is as fine as the last picture."""
+        copy, textures = self._copy, self._textures
+        if copy is None or textures is None or not textures.is_copy:
+            return copy
+        if self._drawn[0] is not copy:
+            self._drawn = (
+                copy,
+                DrawnDem(**{f.name: getattr(copy, f.name) for f in fields(copy)}, textures=textures),
+            )
+        return self._drawn[1]
+
+    @property
+    def _textures(self) -> DemTextures | None:
+        if (seabed := self.layers.get("seabed")) is None:
+            return None
+        seabed.input.refresh()
+        return seabed.input.textures  # type: ignore[no-any-return]
+
+    def scaling(self) -> Scaling:
+        """How the frame may follow the camera. It never moves under the user's own meshes."""
+        textures, copy = self._textures, self._copy
+        is_used = self.frame_is_used or any(
+            isinstance(prop, pv.Actor) for prop in self.renderer.GetViewProps()
+        )
+        if self.image is None or copy is None or textures is None or not textures.spans_scales or is_used:
+            return Scaling(self.frame, copy, textures)
+        is_free = not self.exaggeration_was_given and self._whole_exaggeration is not None
+        frame = frame_of(self.image) if self.frame.crs else self.frame
+        frame = frame.exaggerated((is_free and self._whole_exaggeration) or self.frame.exaggeration)
+        return Scaling(frame, copy.in_frame(frame), textures, may_move=True, may_exaggerate=is_free)
+
+    def move_to(self, frame: Frame) -> None:
+        """Take another frame of the same map."""
+        if frame != self.frame:
+            self.frame = frame
+            self.align()
 
     def raise_exaggeration(self, most: float) -> None:
         """Raise an exaggeration that nobody chose, to a round factor of at most this."""
         if not self.exaggeration_was_given and (factor := round_factor(most)) > self.frame.exaggeration:
-            self.frame = self.frame.exaggerated(factor)
+            self.frame, self._whole_exaggeration = self.frame.exaggerated(factor), None
             self.align()
 
     def fit_camera(self) -> None:

@@ -10,6 +10,7 @@ from vtk_ocean.render.overlays.canvas import Colour
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.render.overlays.subject import Subject
+from vtk_ocean.render.seabed.drawn import DrawnDem
 from vtk_ocean.support.arrays import Floats
 
 MARKER_COLOUR = (0.86, 0.1, 0.16)
@@ -37,7 +38,9 @@ class MarkerLayer(DescribingOverlay):
 
     def in_scene(self) -> list[tuple[Markers, Floats]]:
         frame, dem = self._subject.frame, self._subject.dem
-        if self._placed[0] != (key := (frame, dem, list(self.markers))):
+        if self._placed[0] != (
+            key := (frame, dem, list(self.markers), isinstance(dem, DrawnDem) and self.view())
+        ):
             self._placed = key, [each.in_scene(frame, dem) for each in self.markers]
         return list(zip(self.markers, self._placed[1], strict=True))
 

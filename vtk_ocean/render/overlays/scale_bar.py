@@ -55,7 +55,7 @@ class _ScaleCard(Card):
         place = view.eye if centre is None else centre
         jacobian = frame.jacobian(*place[:2])
         placed = bool(np.isfinite(jacobian).all())
-        note, label, length = f"Vertical ×{frame.exaggeration:.4g}", "", 0.0
+        note, label, length = f"Vertical ×{_spelt(frame.exaggeration)}", "", 0.0
         if placed and centre is not None:
             label, length = _bar(view, centre, jacobian, canvas.point / canvas.tiles)
         has_needle = placed and frame.crs is not None and _is_on_earth(frame, place)
@@ -114,3 +114,9 @@ def _on_screen(view: View, direction: Floats) -> Floats:
     ahead = (forward - np.sign(forward[2]) * up)[:2]
     turned = np.array([direction @ (ahead[1], -ahead[0]), direction @ ahead])
     return np.asarray(turned / np.hypot(*turned))
+
+
+def _spelt(exaggeration: float) -> str:
+    """One that changes along a tour has endless digits, which would only flicker."""
+    is_short = float(text := f"{exaggeration:.4g}") == exaggeration
+    return text if is_short else f"{float(f'{exaggeration:.2g}'):g} (about)"

@@ -52,6 +52,10 @@ class Atlas:
     def heights_at(self, columns: Floats, rows: Floats) -> Floats:
         """From the finest page of the last view at each of the lattice's places; NaN where there is none."""
         heights = np.full(columns.shape, np.nan)
+        last_row, last_column = np.subtract(self._pages.pyramid.lattice.shape, 1)
+        columns = np.where(
+            (np.fmin(columns, rows) < 0) | (columns > last_column) | (rows > last_row), -9e9, columns
+        )
         for key, page in self._in_use.items():  # the coarsest come first
             x, y = (
                 (at + 0.5) / 2.0**key.level - SIDE * n for at, n in ((columns, key.column), (rows, key.row))

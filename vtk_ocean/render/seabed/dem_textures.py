@@ -44,7 +44,8 @@ class DemTextures:
         self.palette = Palette.of(dem.emerged)
         self.landward, self.north = landward(dem.emerged), north(dem)
         self.has_holes = bool(pyramid or np.isnan(dem.heights.min()))
-        self.spans_scales = pyramid is not None or is_wide(dem)  # so its look follows the view
+        self.is_copy = pyramid is not None
+        self.spans_scales = self.is_copy or is_wide(dem)  # so its look follows the view
         self._in_use = self.palette
         self._look: tuple[object, Look | None] = None, None
         self.has_look = True  # the last that was asked for was at hand

@@ -11,6 +11,7 @@ import numpy as np
 
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.view import View
+from vtk_ocean.model.exaggeration import MOST_SUGGESTED
 from vtk_ocean.render.seabed.pages import Pages
 from vtk_ocean.render.seabed.palette import LOWEST_SUMMIT, Palette, power_for
 from vtk_ocean.support.arrays import Floats
@@ -19,7 +20,6 @@ _FAR, _NEAR = 0.5, 0.1  # of the seabed's width: where the look starts to be loc
 _ACROSS = 48  # samples in the width, at least
 _LEAST_WIDTH = 96  # of the finest cells
 _REACH = 0.75  # widths from the middle, at which a sample no longer counts
-_MOST_EXAGGERATION = 800.0
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,7 @@ def width_in(view: View) -> float:
     """About how much ground a view is about, in scene metres."""
     if view.parallel_scale is not None:
         return 4 * view.parallel_scale
-    distance = float(np.linalg.norm(np.subtract(view.eye, view.focus)))
-    return 2 * distance * view.size[1] / view.focal_length
+    return 2 * view.distance * view.size[1] / view.focal_length
 
 
 def nearness(width: float, whole_width: float) -> float:
@@ -97,7 +96,7 @@ def _look_of(heights: Floats, weights: Floats, spacing: Floats, width: float, wh
     lowest, low, high, highest = _quantiles(heights, weights, (0.001, 0.005, 0.995, 0.999))
     steep, steeper = _quantiles(slopes, weights, (0.85, 0.95))
     inverse = max(12 * (high - low) / width, 3 * (max(high, 0) - min(low, 0)) / width, 2 * steeper)
-    exaggeration = float(np.clip(1 / max(inverse, 1e-9), 1, _MOST_EXAGGERATION))
+    exaggeration = float(np.clip(1 / max(inverse, 1e-9), 1, MOST_SUGGESTED))
     look = replace(whole, exaggeration=exaggeration, steepness=max(1.5 * steep, 1e-6))
     look = replace(look, highest=max(highest, LOWEST_SUMMIT))
     if lowest < 0:

@@ -10,6 +10,7 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.convert.cameras import aim, view_of
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.view import Point, View
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.playback import Playback
@@ -17,20 +18,25 @@ from vtk_ocean.render import framing
 from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.render.overlays.subject import Subject
 from vtk_ocean.scene.camera.motion import Motion, orbiting, through_keys
+from vtk_ocean.scene.camera.scaling import Scaling, carried
 from vtk_ocean.scene.camera.tour import Key, read_tour
-from vtk_ocean.scene.camera.viewpoint import Lens, Viewpoint, facing, ground_under, target_in
+from vtk_ocean.scene.camera.viewpoint import Lens, Viewpoint, facing, target_in
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, Camera
 from vtk_ocean.settings.figure import CameraSettings
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.notices import warn
 
 _PAPER_VIEW_ANGLE, _PAPER_TILT = 25.0, 35.0  # degrees: a block diagram has little perspective
+_LEAST_CHANGE = 0.005  # of the frame, that is worth making
 
 
 class _Subject(Subject, Protocol):
     @property
     def opening_extent(self) -> Dem | None:
         """The part of the extent that a camera takes in, unless it is told where to look."""
+
+    def scaling(self) -> Scaling: ...
+    def move_to(self, frame: Frame) -> None: ...
 
 
 class CameraControl:
@@ -46,6 +52,7 @@ class CameraControl:
         self._motion: Motion | None = None
         self._placed: tuple[Point, Point] | None = None  # the eye and the focus, as they were last set here
         self._aspect = 0.0
+        self._scaling = Scaling(Frame())
 
     @property
     def name(self) -> Camera:
@@ -80,6 +87,8 @@ class CameraControl:
 
     def compose(self) -> None:
         """Aim the camera for the scene as it is now."""
+        self._scaling = self._subject.scaling()
+        self._subject.move_to(self._scaling.frame)
         extent = self._subject.opening_extent
         if self.asked in VEHICLE_CAMERAS:
             self._motion = self._placed = None
@@ -88,7 +97,10 @@ class CameraControl:
         else:
             lens = self._lens(self._subject.extent or extent)
             self._motion, self._aspect = self._motion_in(extent, lens), lens.size[0] / lens.size[1]
-            self._aim(self._motion.view(0.0) if self._motion else self._still_view(extent, lens))
+            if self._motion:
+                self._move_on(self._motion, 0.0)
+            else:
+                self._aim(self._still_view(extent, lens))
 
     def follow(self, time: float, playback: Callable[[], Playback]) -> None:
         """Before a frame: move on along an orbit or a tour, and fit a picture whose shape has changed."""
@@ -99,7 +111,26 @@ class CameraControl:
             self.compose()
         if self._motion is not None:
             start, end = self.span or playback()[:2]
-            self._aim(self._motion.view(float(np.clip((time - start) / ((end - start) or 1), 0, 1))))
+            self._move_on(self._motion, float(np.clip((time - start) / ((end - start) or 1), 0, 1)))
+
+    def suit_frame(self, waits: bool) -> None:
+        """Give the scene the frame that suits a camera that the user has moved. The focus stays put."""
+        if self.is_in_charge or self.asked in VEHICLE_CAMERAS:
+            return
+        scaling, old, camera = self._subject.scaling(), self._subject.frame, self._renderer.GetActiveCamera()
+        if not scaling.may_move:
+            return
+        view = view_of(camera, self._renderer.GetSize())
+        seen = _with_focus(view, carried(np.array(view.focus), old, scaling.frame))
+        stretch = scaling.stretch(seen) * scaling.frame.axes[0][0] / old.axes[0][0]
+        new = old.stretched(stretch, view.focus[0]) if abs(stretch - 1) > _LEAST_CHANGE else old
+        if scaling.may_exaggerate:
+            wanted = scaling.exaggeration(seen, waits)
+            if abs(wanted / old.exaggeration - 1) > 4 * _LEAST_CHANGE:
+                new = new.exaggerated(float(f"{wanted:.2g}"))
+        if new != old:
+            self._subject.move_to(new)
+            aim(camera, _with_focus(view, carried(np.array(view.focus), old, new)))
 
     def paced(self, playback: Playback) -> Playback:
         """A playback that lasts as long as the tour."""
@@ -122,6 +153,13 @@ class CameraControl:
             viewpoint = replace(viewpoint, distance=viewpoint.distance * float(zoom))
         return {"camera": "overview" if view.parallel_scale is None else "map", **viewpoint.keywords(frame)}
 
+    def _move_on(self, motion: Motion, progress: float) -> None:
+        if self._scaling.may_move:
+            frame, present = motion.frame(progress), self._subject.frame
+            is_free = self._subject.scaling().may_exaggerate
+            self._subject.move_to(frame if is_free else frame.exaggerated(present.exaggeration))
+        self._aim(motion.view(progress))
+
     def _aim(self, view: View | None) -> None:
         camera = self._renderer.GetActiveCamera()
         if view is not None:
@@ -141,8 +179,10 @@ class CameraControl:
         if self.settings == CameraSettings():
             return self._whole_view(extent, lens, self.settings)
         viewpoint = self._viewpoint(extent, lens, self.settings)
-        view = viewpoint.view(extent.frame, lens)
-        if (ground := float(ground_under(self._subject.dem, np.array(view.eye)))) <= view.eye[2]:
+        frame = self._scaling.frame_for(viewpoint.view(extent.frame, lens))
+        self._subject.move_to(frame)
+        view = replace(viewpoint, focus=carried(viewpoint.focus, extent.frame, frame)).view(frame, lens)
+        if (ground := self._scaling.ground_under(view, frame)) <= view.eye[2]:
             return view
         warn(
             "The camera would be underground, so it is lifted. Give a steeper `tilt` or more `distance`.",
@@ -195,7 +235,7 @@ class CameraControl:
             course = orbiting(start, settings.orbit)
         else:
             return None
-        return Motion(course, progress, extent.frame, self._subject.dem, lens)
+        return Motion(course, progress, self._scaling, lens)
 
     def _orbit_distance(self, extent: Dem, lens: Lens, start: Viewpoint, orbit: float) -> float:
         """The least at which all of the data stays in the room, all the way round."""
@@ -212,6 +252,10 @@ class CameraControl:
                     (np.maximum(-each / low, each / high) - depth * (not lens.is_parallel)).max()
                 )
         return float(max(distances))
+
+
+def _with_focus(view: View, focus: Floats) -> View:
+    return replace(view, eye=tuple((focus + view.eye - view.focus).tolist()), focus=tuple(focus.tolist()))
 
 
 def _view_angle(is_paper: bool) -> float:

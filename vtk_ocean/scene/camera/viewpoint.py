@@ -84,13 +84,6 @@ def target_in(extent: Dem, look_at: Sequence[float], named: str = "`look_at`") -
     return np.append(place, 0.0 - depth * frame.exaggeration)
 
 
-def ground_under(dem: Dem | None, eyes: Floats) -> Floats:
-    """The scene's z of the ground under points (..., 3); -inf where there is none."""
-    if dem is None:
-        return np.full(eyes.shape[:-1], -np.inf)
-    return np.nan_to_num(dem.height_at(eyes[..., 0], eyes[..., 1]) * dem.frame.exaggeration, nan=-np.inf)
-
-
 def _jacobian(frame: Frame, place: Sequence[float] | Floats) -> Floats:
     jacobian = frame.jacobian(place[0], place[1])
     return jacobian if np.isfinite(jacobian).all() and np.linalg.det(jacobian) else np.eye(2)

@@ -16,6 +16,7 @@ from vtk_ocean.scene.scene import Scene
 class Controlled(Protocol):
     plotter: pv.Plotter
     draft: bool
+    waits: bool
     exaggeration: float
 
     @property

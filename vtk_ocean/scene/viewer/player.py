@@ -1,7 +1,8 @@
 """When the viewer draws, and how well."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 import pyvista as pv
@@ -12,6 +13,7 @@ from vtk_ocean.scene.viewer.controlled import Controlled
 
 TICK = 0.015  # seconds between looks at the clock
 _SLOW = 0.05  # seconds: a machine that needs longer for a frame gets drafts while things move
+_LOOK_AGAIN = 0.25  # seconds between frames while tiles arrive
 _SETTLED = 0.3  # seconds of stillness before the full picture is drawn
 
 
@@ -23,7 +25,7 @@ class Player(Layer):
         self.ocean = ocean
         self.playing = False
         self.wanted = False  # a frame, at the next tick
-        self._ticked = self._started = self._moved = monotonic()
+        self._ticked = self._started = self._moved = self._drawn = monotonic()
         self._slow = self._in_motion = False
         self._last_view = self.view()
         self.before_frame(Stage.QUALITY, self._choose_quality)
@@ -50,10 +52,22 @@ class Player(Layer):
             self.ocean.go_to(later if start <= later <= end else start)
             self.stir()
         self._ticked = now
-        if self.wanted or (self.ocean.draft and now - self._moved > _SETTLED):
+        seabed = self.ocean.scene.layers.get("seabed")
+        awaits_tiles = seabed is not None and seabed.is_loading and now - self._drawn > _LOOK_AGAIN
+        if self.wanted or awaits_tiles or (self.ocean.draft and now - self._moved > _SETTLED):
             self.wanted = False
-            with raising():
+            with raising(), self.without_waiting():
+                self.ocean.scene.cameras.suit_frame(waits=False)
                 self.ocean.plotter.render()
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """Frames in the block make do with the tiles at hand. Any other, such as a screenshot, waits."""
+        self.ocean.waits = False
+        try:
+            yield
+        finally:
+            self.ocean.waits = True
 
     def _choose_quality(self) -> None:
         self._started, view = monotonic(), self.view()
@@ -62,6 +76,7 @@ class Player(Layer):
 
     def _time_frame(self, *_: object) -> None:
         self._last_view, now = self.view(), monotonic()
+        self._drawn = now
         if self._in_motion:
             self._moved, self._in_motion = now, False
         if not self.ocean.draft:

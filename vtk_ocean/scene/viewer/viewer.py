@@ -19,10 +19,8 @@ from vtk_ocean.scene.viewer.navigation import Navigation
 from vtk_ocean.scene.viewer.panel import Button, Panel, Slider
 from vtk_ocean.scene.viewer.player import TICK, Player, keep_ticking
 from vtk_ocean.scene.viewer.readout import readout
-from vtk_ocean.scene.viewer.reload_detail import load_what_is_in_view
 from vtk_ocean.scene.viewer.sliders import sliders_for
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS
-from vtk_ocean.settings.files import BathymetrySettings
 from vtk_ocean.support.output import unused_name
 
 MOUSE_HELP = ("drag: turn    shift + drag: pan    wheel: zoom", "Left, Right: step through time    q: quit")
@@ -36,17 +34,16 @@ class SceneWriter(Protocol):
 
 
 class Viewer:
-    """Controls for the active subplot. With `full_seabed`, what is in view can be reloaded in detail."""
+    """Controls for the active subplot. Numbers about the seabed come from `full_seabed`, if given."""
 
     def __init__(
         self,
         ocean: Controlled,
         full_seabed: DemSource | None = None,
-        reading: BathymetrySettings = BathymetrySettings(),
         write_scene: SceneWriter | None = None,
     ) -> None:
         self.ocean, self.scene, self.plotter = ocean, ocean.scene, ocean.plotter
-        self.full_seabed, self._reading, self.write_scene = full_seabed, reading, write_scene
+        self.full_seabed, self.write_scene = full_seabed, write_scene
         self.interactor = self.plotter.iren.interactor
         self._held: Button | Slider | None = None
         self._pointer: Pixel | None = None
@@ -120,11 +117,6 @@ class Viewer:
         start, end = self.ocean.time_range
         self.ocean.go_to(min(max(self.ocean.time + steps * (end - start) / _STEPS, start), end))
 
-    def load_detail(self) -> None:
-        if self.full_seabed is not None:
-            dem = load_what_is_in_view(self.scene, self.full_seabed, self._reading)
-            self.say(f"Loaded {dem.shape[1]:,} x {dem.shape[0]:,} samples, {dem.spacing[1]:,.4g} m apart.")
-
     def edit_route(self, is_editing: bool) -> None:
         if self.editor is None and is_editing:
             self.editor = route_editor.RouteEditor(
@@ -142,8 +134,6 @@ class Viewer:
         yield Button("Camera", self._next_camera, key="c")
         if seabed := self.scene.layers.get("seabed"):
             yield Button("Wireframe", partial(_flip, seabed, "wireframe"), lambda: seabed.wireframe, "w")
-        if self.full_seabed is not None:
-            yield Button("Load detail", self.load_detail, key="l")
         if self.can_edit:
             yield Button(
                 "Edit route", lambda: self.edit_route(not self.is_editing), lambda: self.is_editing, "e"

@@ -95,7 +95,6 @@ class Page(logging.Handler):
             "reset camera": lambda: self.ocean.set_camera(
                 self._first_view[0], **self._first_view[1].values()
             ),
-            "load detail": viewer.load_detail,
             "show layer": self.layers.show,
             "set": self._set,
             "type place": self.inspection.type_place,
@@ -140,7 +139,7 @@ class Page(logging.Handler):
                 "inspected": self.inspection.described() | {"changes": self._changes},
                 "views": self.views.views,
                 "cameras": {"names": viewer.cameras, "chosen": viewer.scene.camera},
-                "offers": {"detail": viewer.full_seabed is not None, "scene": viewer.write_scene is not None},
+                "offers": {"scene": viewer.write_scene is not None},
             }
         )
         self._publish_moment()
