@@ -15,9 +15,10 @@ import numpy as np
 from vtk_ocean.sampling.advection import Flow, Upward, to_degrees, weight_of_later
 from vtk_ocean.sampling.drift.particles import Drifters, Motion, add_random_walk, next_time
 from vtk_ocean.sampling.intervals import Interval
-from vtk_ocean.sampling.point_location import BLOCK, TILE, CellIndex, Places, locate, new_places
+from vtk_ocean.sampling.point_location import BLOCK, PLACES, TILE, CellIndex, Places, locate
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
+from vtk_ocean.support.records import new_record
 
 _STAGES = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # how far ahead each is, and its weight
 _NO_NODE = 2**32 - 1
@@ -135,13 +136,19 @@ def _advance(start: Floats, share: float, dt: Floats, velocity: Floats, at: Floa
         at[2, p] = max(start[2, p] - share * dt[p] * velocity[2, p], min(start[2, p], 0.0))
 
 
-@kernel
 def take_short_steps(
     flow: FixedFlow, interval: Interval, motion: Motion, drifters: Drifters, due: Ints
 ) -> Ints:
     """Move those of some particles whose step is short and in open water, in place. Gives the others."""
+    return _by_blocks(flow, interval, motion, drifters, due, new_record(PLACES))
+
+
+@kernel
+def _by_blocks(
+    flow: FixedFlow, interval: Interval, motion: Motion, drifters: Drifters, due: Ints, places: Places
+) -> Ints:
     vectors, numbers, whole = np.zeros((4, 3, BLOCK)), np.zeros((12, BLOCK)), np.zeros((4, BLOCK), np.uint32)
-    values, places = np.zeros((3, 4, 4, BLOCK), np.float32), new_places()
+    values = np.zeros((3, 4, 4, BLOCK), np.float32)
     start, at, velocity, mean = vectors[0], vectors[1], vectors[2], vectors[3]
     time, goal, later = numbers[0], numbers[1], numbers[2]
     around = _Around(whole[0], whole[1], numbers[4:8], values[:2])
