@@ -120,12 +120,17 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
     def playback(self) -> Playback | None:
         return Playback.of_steps(float(self.timeline.steps[-1]))
 
-    def waves_at(self, time: float, x: float, y: float) -> Waves:
-        """The waves of the model's sea state at a data time and a scene point; with no model, `waves`."""
-        self.Update()
-        return self._waves_at(time, x, y)
+    def waves_at(self, time: float, x: float, y: float, closer: float = 1.0) -> Waves:
+        """The waves of the model's sea state at a data time and a scene point; with no model, `waves`.
 
-    def _waves_at(self, time: float, x: float, y: float) -> Waves:
+        For a view that is `closer` times narrower than the scene, waves that were enlarged to suit it shrink.
+        """
+        self.Update()
+        factor = 1.0 if self.settings.wave_scale else max(min(closer, self._waves.scale), 1.0)
+        waves = self._waves_at(time, x, y, factor)
+        return waves.shrunk(factor, self._exaggeration) if factor > 1 else waves
+
+    def _waves_at(self, time: float, x: float, y: float, shrunk: float = 1.0) -> Waves:
         if self._model is None:
             self.sea_state = []
             return self._waves
@@ -133,7 +138,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         lon, lat = self._model_frame.to_lonlat(np.clip(x, x0, x1), np.clip(y, y0, y1))
         found, is_own = self._model[1].at(float(lon), float(lat), time)
         state = self._overruled(found)
-        scale = [f"drawn ×{self._waves.scale:,.3g}"] * (self._waves.scale != 1)
+        scale = [f"drawn ×{self._waves.scale / shrunk:,.3g}"] * (self._waves.scale != shrunk)
         self.sea_state = [*state.in_words(), *["at the nearest sea"] * (not is_own), *scale]
         return self._waves.in_state(state, self._jacobian)
 
@@ -182,6 +187,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         width = max(x1 - x0, y1 - y0)
         middle = (x0 + x1) / 2, (y0 + y1) / 2
         self._jacobian = (self._model_frame if self._model else frame).jacobian(*middle)
+        self._exaggeration = frame.exaggeration
         self._waves = Waves.of(settings, width, frame.exaggeration, self._jacobian)
         self._shown = waves = self._waves_at(self.timeline.seconds(self.time), *middle)
 

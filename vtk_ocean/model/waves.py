@@ -17,6 +17,7 @@ _AMPLITUDES = np.array([1.0, 0.62, 0.37, 0.21])
 _TURNS = np.array([0.0, 27.0, -34.0, 61.0])  # degrees
 _START_PHASES = np.array([0.0, 1.7, 4.1, 2.6])  # so that the crests do not all meet at the origin
 _WAVES_ACROSS_SCENE = 75
+_FIRST_SHRINKING, _FADING = np.array([0.2, 0.45, 0.7, 0.95]), 0.2  # in steps of four times the size
 _PERIOD_RATIO, _BEARINGS = 1.15, 16  # the lattice of periods and directions, for a sea that changes
 # Whitecaps start just beyond the steepness of a fully developed sea, and cover this share at the steepest.
 _BREAKING, _STEEPEST, _MOST_FOAM = 0.027, 0.06, 0.16
@@ -106,6 +107,23 @@ class Waves:
             frequencies=2 * np.pi / periods,
             steepness=state.steepness,
             usual=self.leading,
+        )
+
+    def shrunk(self, factor: float, exaggeration: float) -> Self:
+        """The waves for a view of a part that is `factor` times smaller than the scene, of that exaggeration.
+
+        No wave changes its length while it shows: each in turn fades out, and comes back four times shorter.
+        """
+        steps = np.log(factor) / np.log(4) - _FIRST_SHRINKING
+        to_next = np.abs(steps - np.maximum(np.round(steps), 0))
+        shorter = 4 ** np.floor(steps + 1)
+        return replace(
+            self,
+            wavenumbers=self.wavenumbers * shorter[:, None],
+            amplitudes=self.amplitudes / shorter * np.minimum(to_next / _FADING, 1),
+            exaggeration=min(exaggeration * factor / self.scale, 1.0),
+            scale=self.scale / factor,
+            usual=self.leading * factor,
         )
 
     @property

@@ -27,11 +27,14 @@ class Lighting:
     painted_over: bool = False  # the sea is going to cover what is now being drawn under water
 
     @classmethod
-    def of(cls, view: View, box: Floats, sun: Floats, clarity: float, submerged: bool) -> Self:
+    def of(
+        cls, view: View, box: Floats, sun: Floats, clarity: float, submerged: bool, near: Floats | None = None
+    ) -> Self:
         """For a scene whose water fills a `box`: the lowest and the highest x, y and z, as (3, 2).
 
         The horizon lies just past the scene, and dips as it does from a height above a round Earth. So a
-        view can be steep enough to read the seabed, and still hold some sky.
+        view can be steep enough to read the seabed, and still hold some sky. Where the view is of a small
+        part, that part's width and depth are `near`, and they set the visibility.
         """
         eye, sides = np.array(view.eye), np.ptp(box, axis=1)
         farthest = np.linalg.norm(np.abs(box[:2] - eye[:2, None]).max(axis=1))
@@ -39,7 +42,8 @@ class Lighting:
         horizon = horizon if view.parallel_scale is None else _NO_HORIZON
         # An eye that has dipped under the sea far from the scene must still see it.
         outside = np.linalg.norm(eye - np.clip(eye, *box.T))
-        visibility = clarity * max(sides[:2].max() / 9, 1.5 * sides[2]) + 2 * outside
+        width, depth = (sides[:2].max(), sides[2]) if near is None else near
+        visibility = clarity * max(width / 9, 1.5 * depth) + 2 * outside
         return cls(sun, float(horizon), np.arctan(max(eye[2], 0) / horizon), float(visibility), submerged)
 
     def uniforms(self) -> dict[str, Any]:

@@ -47,14 +47,18 @@ def noise_texels() -> NDArray[np.uint8]:
     )
 
 
-def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) -> dict[str, Any]:
+def ripple_uniforms(
+    waves: Waves, view: View, time: float, exaggeration: float, unshrunk: float | None = None
+) -> dict[str, Any]:
     """Where the tiles lie under the eye.
 
-    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out.
+    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out. Waves that
+    shrink with the view leave them in place, as `unshrunk` is the longest wavelength for the whole scene.
     """
     x, y, z = view.eye
     height = max(2 * view.parallel_scale if view.parallel_scale else abs(z), 0.01 * waves.longest)
-    largest = _LARGEST_TILE * waves.longest
+    longest, faster = unshrunk or waves.longest, 1.6 if unshrunk is None else 1.1
+    largest = _LARGEST_TILE * longest
     first, blend = divmod(max(np.log(largest / (_TILE_FOR_HEIGHT * height)) / np.log(_TILE_RATIO), 0.0), 1)
     wind = np.arctan2(waves.leading[1], waves.leading[0])
 
@@ -65,13 +69,13 @@ def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) 
         return to_tile.real, to_tile.imag, at_eye.real % 1, at_eye.imag % 1
 
     octaves = [
-        tile(largest / _TILE_RATIO**n, 0.6 * np.sin(2.4 * n), 0.011 * 1.6**n) for n in first + np.arange(4)
+        tile(largest / _TILE_RATIO**n, 0.6 * np.sin(2.4 * n), 0.011 * faster**n) for n in first + np.arange(4)
     ]
     caustic = min(_CAUSTIC_TILE * exaggeration, largest)
     return {
         **{f"rippleTiles[{number}]": octave for number, octave in enumerate(octaves)},
         "rippleWeights": (np.sqrt(1 - blend), 1, 1, np.sqrt(blend)),
-        "gustTile": tile(_GUST_TILE * waves.longest, 0.4, 2e-4),
+        "gustTile": tile(_GUST_TILE * longest, 0.4, 2e-4),
         "causticTiles[0]": tile(caustic, 0.0, 0.012),
         "causticTiles[1]": tile(0.83 * caustic, 2.0, 0.012),
         "cloudDrift": 2e-4 * time % 1,

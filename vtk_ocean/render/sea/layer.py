@@ -26,11 +26,13 @@ from vtk_ocean.render.sea.meshes import FINE_CELL, flat_disc, screen_triangle, w
 from vtk_ocean.render.sea.passes import ReflectionPass, RefractionPass, camera_uniforms
 from vtk_ocean.render.seabed.dem_textures import DemInput, DemTextures
 from vtk_ocean.render.seabed.palette import Palette
+from vtk_ocean.render.seabed.surroundings import least_width, width_in
 from vtk_ocean.render.shader import ShadedActor, ShadedLayer
 from vtk_ocean.render.textures import ByteTexture
 from vtk_ocean.support.arrays import Floats
 
 _SUN_FROM_LANDWARD = np.radians(26)  # clockwise: the glint falls in the overview, but beside its middle
+_PART_IN_WIDTHS = 2.0
 _LEAST_GAP = 2e-4  # wavelengths
 _LEAST_TILT = 1e-3  # a parallel view that looks down less than this sees no surface
 
@@ -105,9 +107,11 @@ class SeaLayer(ShadedLayer):
             each.actor.SetScale(1e12)  # the shaders place it; this only keeps it from being culled
 
     def _set_lighting(self) -> None:
-        self._waves = self.surface.waves_at(self.state.time, *self.view().focus[:2])
         self._input.refresh()
         dem, view = self._input.dem, self.view()
+        near = self._part_in_view(view)
+        closer = 1.0 if dem is None or near is None else dem.width / near[0]
+        self._waves = self.surface.waves_at(self.state.time, *view.focus[:2], closer)
         x0, x1, y0, y1 = self.surface.scene_bounds
         lowest = 0.0 if dem is None else np.fmin(dem.height_range[0], 0) * dem.frame.exaggeration
         box = np.array([(x0, x1), (y0, y1), (lowest, 0)])
@@ -120,8 +124,17 @@ class SeaLayer(ShadedLayer):
             self._prepare_plain(view)
             return
         LIGHTING[self.renderer] = Lighting.of(
-            view, box, self._sun(), self.surface.settings.clarity, submerged
+            view, box, self._sun(), self.surface.settings.clarity, submerged, near
         )
+
+    def _part_in_view(self, view: View) -> Floats | None:
+        """The scene's width and depth that the sea should suit, if the seabed spans many scales."""
+        dem, textures = self._input.dem, self._input.textures
+        if dem is None or textures is None or not textures.spans_scales:
+            return None
+        look = textures.look(dem, view, self.state.waits)
+        width = min(_PART_IN_WIDTHS * max(width_in(view), least_width(textures.pages)), dem.width)
+        return np.array([width, (look or textures.palette).deepest * dem.frame.exaggeration])
 
     def _prepare_plain(self, view: View) -> None:
         """On paper the water is quite clear. Only where there is no seabed to be seen does it get a tint."""
@@ -201,7 +214,8 @@ class SeaLayer(ShadedLayer):
 
     def _wave_uniforms(self, view: View) -> dict[str, Any]:
         """Phases are taken at the eye in float64, so that they stay exact at any place and time."""
-        waves, dem = self._waves, self._input.dem
+        waves, dem, textures = self._waves, self._input.dem, self._input.textures
+        unshrunk = self.surface.waves.longest if textures and textures.spans_scales else None
         return {
             "waveX": waves.wavenumbers[:, 0],
             "waveY": waves.wavenumbers[:, 1],
@@ -210,7 +224,9 @@ class SeaLayer(ShadedLayer):
             "waveExaggeration": waves.exaggeration,
             "whitecaps": (waves.whitecaps, NormalDist().inv_cdf(1 - max(waves.whitecaps, 1e-9))),
             "ripples": self.surface.settings.ripples,
-            **ripple_uniforms(waves, view, self.state.playback_time, dem.frame.exaggeration if dem else 1.0),
+            **ripple_uniforms(
+                waves, view, self.state.playback_time, dem.frame.exaggeration if dem else 1.0, unshrunk
+            ),
             **self._lay_disc(view, waves),
         }
 

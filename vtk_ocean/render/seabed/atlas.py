@@ -65,7 +65,7 @@ class Atlas:
         return heights
 
     def _choose(self, view: View, placement: Floats, waits: bool) -> dict[int, Ints]:
-        """Load the pages in view. It gives, for each level, the columns and rows that the shader may ask for."""
+        """Load the pages in view. It gives the columns and rows that the shader may ask for, by level."""
         pages, lattice, sight = self._pages, self._pages.pyramid.lattice, _Sight(view, placement)
         places, ranges = np.zeros((1, 2), np.int64), np.array([self._range])
         touched, in_use, missing = {}, {}, []
@@ -155,7 +155,7 @@ class _Sight:
         self._planes = frustum_of(view, placement, mirrored=True).planes[:, :4]
 
     def needs(self, level: int, corners: Floats, side: float, low: Floats, high: Floats) -> Bools:
-        """Whether anything in each of some boxes may be in view, and near enough to be shaded from a level."""
+        """Which of some boxes may be in view, and near enough to be shaded from a level."""
         view, placement = self._view, self._placement
         start, stop = np.column_stack([corners, low]), np.column_stack([corners + side, high])
         furthest = np.maximum(*(self._planes[..., None, :3] * end for end in (start, stop))).sum(axis=-1)

@@ -55,7 +55,7 @@ class Pages:
         numbers = (y // SIDE).astype(np.int64) << 32 | (x // SIDE).astype(np.int64)
         keys = {n: Key("page", level, n >> 32, n & 0xFFFFFFFF) for n in np.unique(numbers).tolist()}
         heights, found = np.full(columns.shape, np.nan), np.empty(len(x))
-        for (number, key), page in zip(keys.items(), self.get(list(keys.values()), waits), strict=True):
+        for number, page in zip(keys, self.get(list(keys.values()), waits), strict=True):
             if page is None:
                 return None
             on = numbers == number
@@ -99,7 +99,7 @@ class Pages:
         return {"texels": texels, "about": np.array(about, float)}
 
     def _smooth(self, slopes: Floats, is_coarser: Bools, key: Key) -> None:
-        """Where a coarser seabed was interpolated, its cells would show as facets. It keeps its own slopes."""
+        """A coarser seabed keeps the slopes of its own level, or its cells would show as facets."""
         if not is_coarser.any():
             return
         parent = self._store.load(Key("page", key.level + 1, key.row >> 1, key.column >> 1), self._build)

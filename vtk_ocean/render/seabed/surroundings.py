@@ -95,10 +95,10 @@ def _look_of(heights: Floats, weights: Floats, spacing: Floats, width: float, wh
     heights, slopes, weights = heights[known], slopes[known], weights[known]
     lowest, low, high, highest = _quantiles(heights, weights, (0.001, 0.005, 0.995, 0.999))
     steep, steeper = _quantiles(slopes, weights, (0.85, 0.95))
-    inverse = max(12 * (high - low) / width, 3 * (max(high, 0) - min(low, 0)) / width, 2 * steeper)
+    inverse = max(12 * (high - low) / width, 3 * (max(high, 0) - min(low, 0)) / width, steeper)
     exaggeration = float(np.clip(1 / max(inverse, 1e-9), 1, MOST_SUGGESTED))
     look = replace(whole, exaggeration=exaggeration, steepness=max(1.5 * steep, 1e-6))
-    look = replace(look, highest=max(highest, LOWEST_SUMMIT))
+    look = replace(look, highest=max(1.3 * highest, LOWEST_SUMMIT))
     if lowest < 0:
         deepest, wet = -1.1 * lowest, heights < 0
         shallowest = -0.9 * highest * float(np.clip((highest / lowest - 0.15) / 0.2, 0, 1))

@@ -142,7 +142,8 @@ class StreamedMesh:
             if square.left_out is None or is_enough or square.is_last:
                 return choice.take(square, tile, pixels)
         before = choice.lengths()
-        is_loaded = all([self._choose(each, request, choice) for each in self._finer(square)])
+        loaded = [self._choose(each, request, choice) for each in self._finer(square)]
+        is_loaded = all(loaded)
         if not is_loaded and tile is not None:
             choice.go_back(before)
             return choice.take(square, tile, pixels)
@@ -174,7 +175,7 @@ class StreamedMesh:
         return _Square(key, place, is_readable, is_last, low, high)
 
     def _layout(self, level: int, row: int, column: int) -> tuple[Floats, int, int, bool]:
-        """A tile's place, its cells as a power of two, its finest seabed's level, and whether it is aligned."""
+        """A tile's place, its cells as a power of two, its finest seabed's level, and if it is aligned."""
         lattice, side = self._lattice, 2.0**level
         box = column * side, (column + 1) * side, row * side, (row + 1) * side
         own_level, is_aligned = (

@@ -131,7 +131,7 @@ class Store:
                     tile = self.load(key, build)
                     with self._changed:
                         self._arrived.setdefault(build, {})[key] = tile
-                except BaseException as failure:  # whoever waits or orders next raises it
+                except BaseException as failure:  # noqa: BLE001 (whoever waits or orders next raises it)
                     with self._changed:
                         self._failure = failure
                         self._queues.clear()

@@ -207,9 +207,8 @@ class MosaicDem(FileDem):
         if step < 1.5 * finest.cell:
             return None
         return (
-            f"The image's samples are {float(f'{step:.3g}'):,g} m apart, to fit {self.whole.memory:g} GB, and "
-            f"{finest.name} has cells of {float(f'{finest.cell:.3g}'):,g} m. Pictures are drawn from the "
-            "files."
+            f"The image has samples {float(f'{step:.3g}'):,g} m apart, to fit {self.whole.memory:g} GB. "
+            f"{finest.name} has cells of {float(f'{finest.cell:.3g}'):,g} m. Pictures use the files."
         )
 
 
