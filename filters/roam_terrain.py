@@ -54,4 +54,4 @@ class RoamTerrain(Proxy, RoamTerrainFilter):
         return super().GetFollows() if self.extras.follow_camera else ""
 
     def report(self) -> dict[str, Any]:
-        return self._seabed.of(self.GetInputDataObject(0, 0), self.extras)
+        return self._seabed.of(self.GetInputDataObject(0, 0), self.extras) | {"is_loading": not self.is_whole}

@@ -6,6 +6,7 @@ frames      keeps everything in the seabed's coordinates
 looks       ParaView's own displays of the objects: colour maps and legends
 handles     keeps a dragged key point at its depth
 layers      our layers, in place of those displays
+loading     draws again when a streamed seabed's tiles have arrived
 annotation  the scale, the graticule and the date
 plain_sea   the sea where a server draws it
 opening     the scene of `vtk-ocean paraview open`

@@ -53,6 +53,11 @@ class ViewLayers:
         self._share_sea_mask()
         self._replaced = [actor for shown in [*wanted, *also_hide] if (actor := shown.actor)]
 
+    @property
+    def is_loading(self) -> bool:
+        layers = (layer for _, each in self._layers.values() for layer in each)
+        return any(isinstance(layer, SeabedLayer) and layer.is_loading for layer in layers)
+
     def close(self) -> None:
         for shown in list(self._layers):
             self._remove(shown)
@@ -87,6 +92,7 @@ class ViewLayers:
         else:
             layer.settings = shown.source.GetClientSideObject().extras
         if isinstance(layer, SeabedLayer):
+            layer.colours_follow_view = False  # ParaView's legend would not
             layer.own_palette = looks.own_palette(shown, reported)
 
     def _share_sea_mask(self) -> None:

@@ -15,6 +15,7 @@ from .camera import Camera
 from .clock import clocks_of, make_smooth
 from .handles import LevelDrags
 from .layers import ViewLayers
+from .loading import Loading
 from .plain_sea import use_plain_sea
 from .proxies import (
     BATHYMETRY,
@@ -37,11 +38,11 @@ class ViewLink:
     def __init__(self, view: Proxy) -> None:
         self._view = view
         self._camera, self._layers = Camera(view), ViewLayers(view)
-        self._drags = LevelDrags(view)
+        self._drags, self._loading = LevelDrags(view), Loading(view)
         self._known = displays_in(view)
         self.on_screen = False  # the GUI has drawn it, so it is not being built by a state
         self._new_terrains: list[Proxy] = []
-        self._lost_a_flight = False
+        self._lost_a_flight = self._lacks_tiles = False
 
         @calldata_type(VTK_INT)
         def starting(_view: Proxy, _event: str, dragged: int) -> None:
@@ -51,11 +52,13 @@ class ViewLink:
         displays = view.GetProperty("Representations")
         self._observers = [
             (view, view.AddObserver("StartEvent", starting)),
+            (view, view.AddObserver("EndEvent", self._after_frame)),
             (displays, displays.AddObserver("ModifiedEvent", self._style_new_displays)),
         ]
 
     def close(self) -> None:
         self._layers.close()
+        self._loading.close()
         for subject, observer in self._observers:
             subject.RemoveObserver(observer)
 
@@ -91,23 +94,33 @@ class ViewLink:
             self._camera.leave_map_view(self._new_terrains.pop())
         flights = [shown.source for shown in visible if shown.kind == FLIGHT and shown.as_ocean]
         state = replace(state, focus_depth=self._camera.fly(flights, state.time), draft=dragged)
+        state = replace(state, waits=self._loading.waits(dragged))
         if not dragged:
             self._push_view(sources, state)
 
         self._view.Update()
-        self._draw_with_layers({shown: report(shown.source) for shown in visible if shown.is_ours}, state)
+        reports = {shown: report(shown.source) for shown in visible if shown.is_ours}
+        self._lacks_tiles = any(reported and reported.get("is_loading") for reported in reports.values())
+        self._draw_with_layers(reports, state)
         frames.move_handles(sources)
         self._drags.watch_new_widgets()
         for shown in visible:
             if not shown.is_ours and shown.actor:
                 looks.keep_true_colours(shown)
 
+    def _after_frame(self, *_: object) -> None:
+        if self._lacks_tiles or self._layers.is_loading:
+            self._loading.draw_again_soon()
+
     def _push_view(self, sources: set[Proxy], state: FrameState) -> None:
         """Give the camera and the clocks to the objects that follow them, shown or only upstream."""
         values = asdict(replace(state, view=self._camera.seen))
         for source in filter(layer_kind_of, sources):
             if names := followed_by(source):
-                send(source, **{name: values[name] for name in names})
+                again = (
+                    {"again": self._loading.frames} if "waits" in names else {}
+                )  # or ParaView sees no change
+                send(source, **{name: values[name] for name in names}, **again)
 
     def _draw_with_layers(self, reports: dict[Shown, Any], state: FrameState) -> None:
         """Draw each object with our layers where they can, and leave the rest to ParaView."""

@@ -295,16 +295,17 @@ def test_a_new_exaggeration_keeps_the_textures_and_edited_heights_renew_them(stu
     assert sea._input.textures.palette.deepest > 2000
 
 
-def test_a_dem_beyond_the_texture_limits_is_thinned_in_place(studio, monkeypatch, caplog):
+def test_a_dem_beyond_the_texture_limits_is_shaded_from_pages(studio, monkeypatch, caplog):
     dem, pictures = dem_from(bay, side=300), []
     for most in (90_000, 30_000):
         monkeypatch.setattr(dem_textures, "MOST_TEXELS", most)
         studio.new_renderer()
-        studio.seabed(dem)
+        seabed = studio.seabed(dem)
         aim(studio.camera, map_view(dem, (320, 200)))
         pictures.append(studio.picture())
-    assert 0 < difference(*pictures) < 1
-    assert "one in 4" in caplog.text
+    assert seabed.input.textures.atlas is not None
+    assert difference(*pictures) < 1
+    assert not caplog.text
 
 
 def test_a_strip_longer_than_any_texture_is_drawn(studio):

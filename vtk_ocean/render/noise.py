@@ -52,8 +52,8 @@ def ripple_uniforms(
 ) -> dict[str, Any]:
     """Where the tiles lie under the eye.
 
-    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out. Waves that
-    shrink with the view leave them in place, as `unshrunk` is the longest wavelength for the whole scene.
+    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out. Waves
+    that shrink with the view leave them in place, as `unshrunk` is the whole scene's longest wavelength.
     """
     x, y, z = view.eye
     height = max(2 * view.parallel_scale if view.parallel_scale else abs(z), 0.01 * waves.longest)

@@ -54,6 +54,7 @@ class SeabedLayer(ShadedLayer):
         self.terrain = terrain
         self.wireframe = False  # draw the triangles' edges too
         self.own_palette: Palette | None = None  # the host's, in place of what the settings give
+        self.colours_follow_view = True  # on a seabed that spans many scales
         self.input = DemInput(renderer, terrain)
         self._noise = ByteTexture(noise_texels(), repeat=True)
         self._mesh = vtkPolyData()
@@ -102,7 +103,7 @@ class SeabedLayer(ShadedLayer):
         if (textures := self.input.textures) is None:
             return None
         is_paper = figure_of(self.renderer).settings.is_paper
-        look = self._look()
+        look = self._look() if self.colours_follow_view else None
         return self.own_palette or (look.palette if look else textures.palette).styled(
             self.settings, is_paper
         )
