@@ -12,6 +12,7 @@ import vtk_ocean as vo
 from tests.conftest import wait_until
 from tests.scene.test_viewer import Hands
 from tests.terrain.test_streaming import SMALL, SOUTH, UTM, WEST, read, reads, rough, write_tiff  # noqa: F401
+from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.model.waves import Waves
 from vtk_ocean.scene.picking import pixels_of
 from vtk_ocean.scene.viewer import Viewer
@@ -107,7 +108,7 @@ def test_the_frame_never_moves_under_the_users_own_mesh(new_plotter, world):
     ocean = bare(new_plotter(SIZE), image := read(world))
     ocean.plotter.add_mesh(pv.Sphere())
     ocean.set_camera(look_at=(150, 60), tilt=60, distance=900)
-    assert ocean.scene.frame.axes == vo.frame_of(image).axes
+    assert ocean.scene.frame.axes == frame_of(image).axes
 
 
 def test_the_look_changes_smoothly_along_a_descent(new_plotter, world, tmp_path):

@@ -13,6 +13,7 @@ from vtkmodules.vtkRenderingCore import vtkCamera
 import vtk_ocean as vo
 from tests.conftest import wait_until
 from tests.terrain import meshcheck
+from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.readers.bathymetry import cache
 from vtk_ocean.readers.bathymetry.sources import StoredDem
 from vtk_ocean.terrain.streaming import lattice, meshing
@@ -100,7 +101,7 @@ def test_no_sample_in_view_moves_too_far_and_the_mesh_is_one_sheet(tmp_path, sha
     heights, random = rough(shape, 1, holes), np.random.default_rng(2)
     image = read(write_tiff(tmp_path / "dem.tif", heights), exaggeration=3)
     assert image.n_points < heights.size
-    frame, terrain = vo.frame_of(image), vo.RoamTerrainFilter(viewport=VIEWPORT)
+    frame, terrain = frame_of(image), vo.RoamTerrainFilter(viewport=VIEWPORT)
     x, y = frame.from_native(*(np.indices(shape)[::-1] * STEP + np.reshape([WEST, SOUTH], (2, 1, 1))))
     terrain.connect(0, image)
     for _ in range(8):
@@ -123,7 +124,7 @@ def test_max_error_and_a_budget_hold_beside_a_camera(tmp_path):
     image = read(write_tiff(tmp_path / "dem.tif", heights))
     camera = vtkCamera(position=(0, -900, 500), focal_point=(0, 0, 0), view_up=(0, 0, 1))
     mesh = pv.wrap(vo.RoamTerrainFilter(camera=camera, max_error=4)(image))
-    report = meshcheck.check(heights, in_samples(mesh, vo.frame_of(image)), mesh.regular_faces)
+    report = meshcheck.check(heights, in_samples(mesh, frame_of(image)), mesh.regular_faces)
     assert report["uncovered_valid"] == 0
     assert report["max_error"] <= mesh.field_data["error_reached"][0] + 1e-3 <= 4.001
     assert 1000 < pv.wrap(vo.RoamTerrainFilter(camera=camera, max_triangles=3000)(image)).n_cells <= 3000
@@ -137,7 +138,7 @@ def test_a_survey_on_another_map_is_held_to_its_own_samples(tmp_path):
     heights, random = rough((150, 170), 5) - 150, np.random.default_rng(6)
     survey = write_tiff(tmp_path / "survey.tif", heights)
     image = read([wide, survey], exaggeration=2)
-    frame, terrain = vo.frame_of(image), vo.RoamTerrainFilter(viewport=VIEWPORT)
+    frame, terrain = frame_of(image), vo.RoamTerrainFilter(viewport=VIEWPORT)
     places = np.indices(heights.shape)[::-1] * STEP + np.reshape([WEST, SOUTH], (2, 1, 1))
     x, y = frame.to_scene(*Transformer.from_crs(UTM, "EPSG:4326", always_xy=True).transform(*places))
     inner = np.pad(heights[2:-2, 2:-2], 2, constant_values=np.nan)  # the step lies in the outermost cells

@@ -27,7 +27,8 @@ def pyramid_of(image: vtkImageData) -> Pyramid | None:
     try:
         source = source_in(record)
     except FileError:
-        warn("The file of this seabed is not at hand, so the image is drawn in its place.")
+        if not record["whole"]:
+            warn("The file of this overview is not at hand, so the image is drawn in its place.")
         return None
     if record["whole"] and not isinstance(source, MosaicDem):
         return None

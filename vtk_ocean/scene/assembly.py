@@ -34,7 +34,8 @@ def assemble(
     tracks, waypoints = opened.logs and opened.logs.tracks, scene_settings.layers.route.file
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
-    full_seabed = part_to_show(opened, scene_settings)
+    field = water["water"].source if "water" in water else water["wave_model"]
+    full_seabed = part_to_show(opened, scene_settings, field)
     if full_seabed and is_picture and not scene_settings.layers.route.file:
         full_seabed, picture = part_in_sight(full_seabed, scene_settings)
     image = full_seabed and image_to_show(
