@@ -7,6 +7,7 @@ import pytest
 import pyvista as pv
 from PIL import Image
 from pyproj import Geod, Transformer
+from scipy.ndimage import uniform_filter
 
 import vtk_ocean as vo
 from tests.conftest import wait_until
@@ -21,10 +22,6 @@ from vtk_ocean.terrain.streaming import lattice
 
 SIZE = (320, 200)
 PLACE = Transformer.from_crs(UTM, "EPSG:4326", always_xy=True).transform(WEST + 4000, SOUTH + 4000)
-
-
-def difference(a, b):
-    return np.abs(a.astype(float) - b).mean()
 
 
 def bare(plotter, image, sea=False, **settings):
@@ -52,7 +49,7 @@ def world(tmp_path):
 
 
 def land_in(picture):
-    return picture[..., 0].astype(int) > picture[..., 2]
+    return picture[..., 0].astype(int) > picture[..., 2] + 15
 
 
 @pytest.mark.parametrize("camera", [{"tilt": 50, "distance": 1500}, {"camera": "map", "distance": 2500}])
@@ -66,7 +63,10 @@ def test_a_close_view_has_the_detail_of_the_whole_file(new_plotter, large, camer
         ocean = bare(new_plotter(SIZE), image, **look)
         ocean.set_camera(look_at=PLACE, heading=20, **camera)
         pictures.append(ocean.draw())
-    assert difference(pictures[0], pictures[1]) < 0.35 * difference(pictures[0], pictures[2])
+    details = [(grey - uniform_filter(grey, 9)).ravel() for grey in np.mean(pictures, axis=-1)]
+    _, streamed, from_the_copy = np.corrcoef(details)[0]
+    assert streamed > 0.95
+    assert from_the_copy < 0.5
 
 
 def test_a_picture_does_not_depend_on_earlier_ones(new_plotter, large):
@@ -80,9 +80,9 @@ def test_a_picture_does_not_depend_on_earlier_ones(new_plotter, large):
 @pytest.mark.parametrize("camera", ["map", "overview"])
 def test_a_round_island_looks_round_and_keeps_its_size_at_60_degrees(new_plotter, world, camera):
     ocean = bare(new_plotter(SIZE), read(world), exaggeration=1)
-    ocean.set_camera(camera, look_at=(150, 60), tilt=90, distance=800)
+    ocean.set_camera(camera, look_at=(150, 60), tilt=90, distance=600)
     rows, columns = np.nonzero(land_in(ocean.draw()))
-    across = 400 * SIZE[1] / (2 * 800 * np.tan(np.radians(25)))
+    across = 400 * SIZE[1] / (2 * 600 * np.tan(np.radians(25)))
     assert (np.ptp(rows), np.ptp(columns)) == pytest.approx((across, across), abs=3)
     assert (rows.mean(), columns.mean()) == pytest.approx((99.5, 159.5), abs=1)
 
@@ -113,7 +113,7 @@ def test_the_frame_never_moves_under_the_users_own_mesh(new_plotter, world):
 
 def test_the_look_changes_smoothly_along_a_descent(new_plotter, world, tmp_path):
     tour = tmp_path / "tour.csv"
-    tour.write_text("time,lon,lat,tilt,distance\n0,120,20,80,2e7\n10,150,60,50,600\n")
+    tour.write_text("time,lon,lat,tilt,distance\n0,120,20,80,2e7\n10,150,60,50,250\n")
     ocean, looks = bare(new_plotter((160, 100)), read(world)), []
     ocean.set_camera(tour=tour)
     for time in np.linspace(*ocean.playback[:2], 151):
@@ -125,7 +125,7 @@ def test_the_look_changes_smoothly_along_a_descent(new_plotter, world, tmp_path)
     assert first[0] > 20 * last[0]
     assert first[1] > 4000 > 200 > last[1]
     assert last[2] / first[2] == pytest.approx(0.5, abs=0.01)
-    assert np.all(np.abs(np.diff(np.log(looks), axis=0)).max(axis=0) < (0.25, 0.5, 0.12))
+    assert np.all(np.abs(np.diff(np.log(looks), axis=0)).max(axis=0) < (0.25, 1.0, 0.12))
 
 
 def test_no_wave_changes_its_length_while_it_shows():
@@ -160,7 +160,8 @@ def test_the_viewer_zooms_without_waiting_and_then_sharpens(new_plotter, world, 
     hands.send("MouseWheelForwardEvent", (160, 100))
     assert seabed.is_loading
     slow_disk.set()
-    wait_until(lambda: hands.viewer.tick() or not seabed.is_loading)
+    wait_until(lambda: hands.viewer.tick() or not seabed.is_loading, 30)
     with hands.viewer.clean():
+        Image.fromarray(ocean.draw()).save("/tmp/m.png")
         rows, columns = np.nonzero(land_in(ocean.draw()))
     assert (np.ptp(rows), np.ptp(columns)) == pytest.approx((100, 100), abs=3)

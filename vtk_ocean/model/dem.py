@@ -77,7 +77,12 @@ class DemSource(ABC):
         other = copy(self)
         other.origin, other.spacing = moved_grid(self.frame, frame, self.origin, self.spacing)
         other.frame = frame
-        for placed in ("_lifted", "member_bounds"):  # what subclasses have worked out in the old one
+        for placed in (
+            "_lifted",
+            "member_bounds",
+            "_all_cells",
+            "_shore",
+        ):  # what subclasses have worked out in the old one
             vars(other).pop(placed, None)
         return other
 

@@ -17,6 +17,7 @@ from vtk_ocean.render.seabed.pages import SIDE, Pages, known_heights
 from vtk_ocean.render.textures import FloatTexture, SlotTexture
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.terrain.frustum import frustum_of
+from vtk_ocean.terrain.streaming.lattice import ANY_HEIGHT
 from vtk_ocean.terrain.streaming.store import Key, Tile
 
 # As in dem_pages.glsl.
@@ -73,6 +74,9 @@ class Atlas:
             side, is_kept = SIDE * 2.0**level, level >= pages.top - _ALWAYS
             low, high = (ranges + _SLACK * np.diff(ranges) * (-1, 1)).T
             corners = places * side - 0.5
+            x, y = corners.T
+            is_unsure = lattice.hides_a_seabed(level + 1, x, x + side, y, y + side)
+            low[is_unsure], high[is_unsure] = ANY_HEIGHT
             is_touched = (corners < np.array(lattice.shape[::-1]) - 0.5).all(axis=1)
             if not is_kept:  # the sea asks for the ground under it too
                 is_touched &= sight.needs(level, corners, side, np.minimum(low, 0), np.maximum(high, 0))

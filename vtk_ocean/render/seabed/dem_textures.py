@@ -85,6 +85,7 @@ class DemTextures:
     def look(self, dem: Dem, view: View, waits: bool = True) -> Look | None:
         """The look for a view; None where that is the look of all the DEM."""
         share = nearness(width := width_in(view), dem.width) * self.spans_scales
+        self.has_look = True
         if not share:
             return None
         if (key := (dem.frame.exaggerated(1), view.focus[:2], round(width, 3))) != self._look[0]:

@@ -3,6 +3,7 @@
 A page has a border of one sample, so that nothing is interpolated across two pages.
 """
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -20,6 +21,7 @@ from vtk_ocean.terrain.streaming.store import Key, Tile
 SIDE = 128  # samples, as in dem_pages.glsl
 _MARGIN = 16  # samples round a page that are read for its slopes and hollows
 _HOLLOW_LEVELS = 4
+_HELD = 24  # pages that `heights` keeps in memory: those of one look, at least
 _BYTES = np.array([1, 256, 65536])
 
 
@@ -33,6 +35,7 @@ class Pages:
         self.pyramid, self._store = pyramid, pyramid.store
         self.finest = min(pyramid.levels)
         self.top = max((max(pyramid.lattice.shape) - 1).bit_length() - SIDE.bit_length() + 1, self.finest)
+        self._latest: deque[Tile] = deque(maxlen=_HELD)
         self._builds = {purpose: partial(self._build) for purpose in ("shading", "numbers")}
 
     def get(self, keys: Sequence[Key], waits: bool, purpose: str = "numbers") -> list[Tile | None]:
@@ -59,6 +62,7 @@ class Pages:
             if page is None:
                 return None
             on = numbers == number
+            self._latest.append(page)
             found[on] = bilinear(known_heights(page), x[on] % SIDE + 0.5, y[on] % SIDE + 0.5)
         heights[inside] = found
         return heights

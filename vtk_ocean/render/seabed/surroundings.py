@@ -19,7 +19,8 @@ from vtk_ocean.support.arrays import Floats
 _FAR, _NEAR = 0.5, 0.1  # of the seabed's width: where the look starts to be local, and where it all is
 _ACROSS = 48  # samples in the width, at least
 _LEAST_WIDTH = 96  # of the finest cells
-_REACH = 0.75  # widths from the middle, at which a sample no longer counts
+_LEAST_DEPTH = 0.5  # m
+_REACH = 0.9  # widths from the middle, at which a sample no longer counts
 
 
 @dataclass(frozen=True)
@@ -76,40 +77,46 @@ def look_round(
     looks = []
     for number in (int(level), int(level) - 1):
         reach, step = _REACH * width / spacing, 2.0**number
-        first, last = (np.round((middle + way * reach) / step) for way in (-1, 1))
+        first, last = (np.round((middle + 0.5 + way * reach) / step - 0.5) for way in (-1, 1))
         columns, rows = ((np.arange(a, b + 1) + 0.5) * step - 0.5 for a, b in zip(first, last, strict=True))
         if (heights := pages.heights(number, columns, rows[:, None], waits)) is None:
             return None
         away = np.hypot((columns - middle[0]) / reach[0], (rows[:, None] - middle[1]) / reach[1])
-        weights = np.cos(np.pi / 2 * np.minimum(away, 1)) ** 2
-        looks.append(_look_of(heights, weights / weights.sum(), step * spacing, width, whole))
+        looks.append(_look_of(heights, away, step * spacing, width, whole))
     return looks[1].towards(looks[0], share)
 
 
-def _look_of(heights: Floats, weights: Floats, spacing: Floats, width: float, whole: Look) -> Look:
-    """By the rules of `Dem.suggested_exaggeration` and `Palette.of`. Where little is known, the whole's."""
+def _look_of(heights: Floats, away: Floats, spacing: Floats, width: float, whole: Look) -> Look:
+    """After the rules of `Dem.suggested_exaggeration` and `Palette.of`. Where little is known, the whole's.
+
+    `away` is 0 in the middle, and 1 where a sample stops counting. Percentiles would jump, so none is used.
+    """
     slopes = np.hypot(*np.gradient(heights, spacing[1], spacing[0]))
-    known = np.isfinite(slopes + heights) & (weights > 1e-12)
+    weights, known = (
+        np.cos(np.pi / 2 * np.minimum(away, 1)) ** 2,
+        np.isfinite(slopes + heights) & (away < 0.999),
+    )
     if not known.any():
         return whole
-    heights, slopes, weights = heights[known], slopes[known], weights[known]
-    lowest, low, high, highest = _quantiles(heights, weights, (0.001, 0.005, 0.995, 0.999))
-    steep, steeper = _quantiles(slopes, weights, (0.85, 0.95))
-    inverse = max(12 * (high - low) / width, 3 * (max(high, 0) - min(low, 0)) / width, steeper)
-    exaggeration = float(np.clip(1 / max(inverse, 1e-9), 1, MOST_SUGGESTED))
-    look = replace(whole, exaggeration=exaggeration, steepness=max(1.5 * steep, 1e-6))
-    look = replace(look, highest=max(1.3 * highest, LOWEST_SUMMIT))
-    if lowest < 0:
-        deepest, wet = -1.1 * lowest, heights < 0
-        shallowest = -0.9 * highest * float(np.clip((highest / lowest - 0.15) / 0.2, 0, 1))
-        (median,) = _quantiles(-heights[wet], weights[wet], (0.5,))
-        power = power_for((median - shallowest) / (deepest - shallowest))
-        in_water = replace(look, deepest=deepest, shallow_share=1 - shallowest / deepest, power=power)
-        look = look.towards(in_water, min(10 * float(weights[wet].sum()), 1))
-    return whole.towards(look, min(10 * float(weights.sum()), 1))
+    surveyed = weights[known].sum() / weights.sum()
+    heights, slopes, weights = heights[known], slopes[known], weights[known] / weights[known].sum()
+    counts = np.minimum(2 * weights / weights.max(), 1)
 
+    def extremes(sizes: Floats) -> tuple[float, float]:
+        """The least and the greatest, where those near the edge are drawn towards the usual size."""
+        logs = np.log(np.maximum(sizes, _LEAST_DEPTH))
+        drawn = np.exp((usual := weights @ logs) + counts * (logs - usual))
+        return float(drawn.min()), float(drawn.max())
 
-def _quantiles(values: Floats, weights: Floats, shares: tuple[float, ...]) -> list[float]:
-    order = np.argsort(values)
-    below = np.cumsum(weights[order]) - weights[order] / 2
-    return np.interp(np.multiply(shares, weights.sum()), below, values[order]).tolist()  # type: ignore[no-any-return]
+    (shallowest, deepest), (lowest, highest) = extremes(-heights), extremes(heights)
+    steep = max(1.5 * float(weights @ slopes**2) ** 0.5, 1e-6)
+    relief = deepest - shallowest + highest - lowest
+    inverse = max(10 * relief / width, 3 * (deepest + highest) / width, steep)
+    shallowest *= 0.9 * float(np.clip((shallowest / deepest - 0.15) / 0.2, 0, 1))
+    wet = float(weights @ (heights < 0))
+    mean = float(weights @ np.maximum(-heights, 0)) / max(wet, 1e-9)
+    power = power_for((mean - shallowest) / (deepest - shallowest))
+    exaggeration, highest = float(np.clip(1 / inverse, 1, MOST_SUGGESTED)), max(highest, LOWEST_SUMMIT)
+    on_land = replace(whole, exaggeration=exaggeration, steepness=1.5 * steep, highest=highest)
+    in_water = replace(on_land, deepest=deepest, shallow_share=1 - shallowest / deepest, power=power)
+    return whole.towards(on_land.towards(in_water, min(10 * wet, 1)), min(10 * surveyed, 1))

@@ -19,6 +19,8 @@ from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
 from vtk_ocean.readers.bathymetry.sources import FileDem
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
+ANY_HEIGHT = (-11_000.0, 9_000.0)  # m
+_FEW_SAMPLES = 8
 _ROUNDING = 1e-6  # of a step
 
 
@@ -87,6 +89,11 @@ class Lattice:
         if period := self.frame.period / self.spacing[0]:
             apart = apart - period * np.round(apart / period)
         return np.asarray((np.abs(apart) <= (x1 - x0 + east - west) / 2) & (y1 >= south) & (y0 <= north))
+
+    def hides_a_seabed(self, level: int, x0: Floats, x1: Floats, y0: Floats, y1: Floats) -> Bools:
+        """Which of some boxes hold a seabed so small that the samples of a level may miss it."""
+        is_small = np.diff(self._boxes)[:, ::2].min(axis=1) < _FEW_SAMPLES * 2.0**level
+        return np.asarray((self.reaching(x0, x1, y0, y1) & is_small & (self.levels < 0)).any(axis=-1))
 
     def is_aligned(self, box: Bounds) -> bool:
         """Whether all that there is in a box is the aligned seabed's."""

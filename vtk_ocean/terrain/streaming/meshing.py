@@ -21,6 +21,7 @@ from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.frustum import Frustum, pixels_in
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.streaming.bintree import NODE, Output, add_triangles, trees_of
+from vtk_ocean.terrain.streaming.lattice import ANY_HEIGHT
 from vtk_ocean.terrain.streaming.pyramid import Pyramid
 from vtk_ocean.terrain.streaming.seams import joined
 from vtk_ocean.terrain.streaming.store import Key, Tile
@@ -63,6 +64,8 @@ class StreamedMesh:
         self.pyramid, self._lattice, self._store = pyramid, pyramid.lattice, pyramid.store
         self._overview = overview.in_frame(self._lattice.frame)
         low, high = overview.height_range
+        if len(self._lattice.seabeds) > 1:  # a small one may lie between the overview's samples
+            low, high = min(low, ANY_HEIGHT[0]), max(high, ANY_HEIGHT[1])
         margin = _RANGE_MARGIN * (high - low)
         self._root = self._square(max(self._lattice.top, 1), 0, 0, low - margin, high + margin, False)
         self._in_use: list[Tile] = []

@@ -40,7 +40,7 @@ class Store:
     """`folder` is its own in the cache; with none, tiles are built again once they have left memory."""
 
     def __init__(self, folder: Path | None, gigabytes: float) -> None:
-        self._folder, self._spare_bytes = folder, _SPARE_SHARE * gigabytes * 1e9
+        self._folder, self._spare_bytes = folder, _SPARE_SHARE * max(gigabytes, 0.3) * 1e9
         self._most_threads = int(min(max(gigabytes // _GIGABYTES_A_THREAD, 1), THREADS))
         self._in_memory: WeakValueDictionary[Key, Tile] = WeakValueDictionary()
         self._spare: OrderedDict[Key, Tile] = OrderedDict()  # the latest last
