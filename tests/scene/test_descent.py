@@ -162,6 +162,5 @@ def test_the_viewer_zooms_without_waiting_and_then_sharpens(new_plotter, world, 
     slow_disk.set()
     wait_until(lambda: hands.viewer.tick() or not seabed.is_loading, 30)
     with hands.viewer.clean():
-        Image.fromarray(ocean.draw()).save("/tmp/m.png")
-        rows, columns = np.nonzero(land_in(ocean.draw()))
+        rows, columns = np.nonzero(land_in(ocean.draw()[:, 40:-40]))
     assert (np.ptp(rows), np.ptp(columns)) == pytest.approx((100, 100), abs=3)

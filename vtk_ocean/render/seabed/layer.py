@@ -19,7 +19,7 @@ from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.framing import overview
 from vtk_ocean.render.layer import Stage
 from vtk_ocean.render.lighting import LIGHTING, Lighting, towards
-from vtk_ocean.render.noise import noise_texels
+from vtk_ocean.render.noise import noise_textures
 from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.render.seabed.dem_textures import DemInput, centre_for
 from vtk_ocean.render.seabed.drape import Drape, drape_over
@@ -56,7 +56,7 @@ class SeabedLayer(ShadedLayer):
         self.own_palette: Palette | None = None  # the host's, in place of what the settings give
         self.colours_follow_view = True  # on a seabed that spans many scales
         self.input = DemInput(renderer, terrain)
-        self._noise = ByteTexture(noise_texels(), repeat=True)
+        self._noise = noise_textures()
         self._mesh = vtkPolyData()
         self._stamp: tuple[float, ...] = ()
         self._ground, self._edges = self.add_shaded(self._mesh), self.add_shaded(self._mesh)
@@ -199,7 +199,7 @@ class SeabedLayer(ShadedLayer):
         self._ground.uniforms = self._skirt.uniforms = {
             **textures.uniforms(dem, view, self.state.waits),
             **(lighting.uniforms() if lighting else {}),
-            "noise": self._noise,
+            **self._noise,
             "mottling": _mottling(lighting, centre - np.reshape(dem.bounds, (2, 2)).mean(axis=1)),
             "shadowStrength": shadow_strength,
             "exaggeration": dem.frame.exaggeration,
