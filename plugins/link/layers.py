@@ -138,9 +138,9 @@ class _CopiedSea(OceanSurfaceSource):
 
     modelled: dict[str, Any] | None = None
 
-    def waves_at(self, time: float, x: float, y: float) -> Waves:
+    def waves_at(self, time: float, x: float, y: float, closer: float = 1.0) -> Waves:
         if self.modelled is None:
-            return super().waves_at(time, x, y)
+            return super().waves_at(time, x, y, closer)
         return Waves(**{k: np.array(v) if isinstance(v, list) else v for k, v in self.modelled.items()})
 
 

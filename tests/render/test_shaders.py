@@ -45,7 +45,7 @@ def test_every_variant_is_strict_glsl_150(tmp_path, vertex, fragment, on):
     """Mesa forgives what other drivers refuse, so Khronos's reference compiler has its say."""
     stages = {
         "vert": f"in vec4 vertexMC;\n{shader.glsl(vertex)}\nvoid main() {{ placeVertex(); }}",
-        "frag": f"out vec4 result;\n{shader.glsl(fragment, on)}\nvoid main() {{ result = vec4(shade(), 1.0); }}",
+        "frag": f"out vec4 to;\n{shader.glsl(fragment, on)}\nvoid main() {{ to = vec4(shade(), 1.0); }}",
     }
     switches = sorted(set(re.findall(r"#(?:el)?if !?(\w+)", "".join(stages.values()))))
     files = []

@@ -164,7 +164,7 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         if self._watch.finds_new(image):
             self._tables, pyramid = None, pyramid_of(image)
             if pyramid is not (self._streamed and self._streamed.pyramid):
-                self._streamed = pyramid and StreamedMesh(pyramid, dem_of(image))
+                self._streamed = None if pyramid is None else StreamedMesh(pyramid, dem_of(image))
         self.is_whole = True
         if self._streamed is None or self.view is None or self.settings.shoal_safe:
             return False

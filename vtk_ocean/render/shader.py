@@ -112,10 +112,8 @@ class ShadedActor:
     def _write(self, vertex: str, fragment: str, defines: str) -> None:
         hands_on = self._large_triangles and is_llvmpipe(self._renderer.GetRenderWindow())
         arrange = with_flat_varyings if hands_on else Stages
-        stages, shaders = (
-            arrange(glsl(vertex), glsl(fragment, tuple(name for name, on in switches.items() if on))),
-            self.actor.GetShaderProperty(),
-        )
+        switched_on = tuple(re.findall(r"#define (\w+) 1", defines))
+        stages, shaders = arrange(glsl(vertex), glsl(fragment, switched_on)), self.actor.GetShaderProperty()
         placing, shading = "placeVertex();", "gl_FragData[0] = vec4(shade(), opacity);"
         for add, tag, code in (
             (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + stages.vertex),

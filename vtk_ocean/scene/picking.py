@@ -9,7 +9,7 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 from vtk_ocean.convert.cameras import view_of
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
-from vtk_ocean.render.seabed.drawn import DrawnDem
+from vtk_ocean.model.drawn_dem import DrawnDem
 from vtk_ocean.route.seabed_profile import SeabedProfile
 from vtk_ocean.support.arrays import Floats
 

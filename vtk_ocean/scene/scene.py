@@ -21,6 +21,7 @@ from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.layers import OVERLAYS, LayerKind
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.drawn_dem import DrawnDem
 from vtk_ocean.model.exaggeration import round_factor
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.playback import Playback
@@ -30,7 +31,6 @@ from vtk_ocean.render.flight import FlightLayer
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.regional import part_in_view
 from vtk_ocean.render.seabed.dem_textures import DemTextures
-from vtk_ocean.render.seabed.drawn import DrawnDem
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.camera.control import CameraControl
 from vtk_ocean.scene.camera.scaling import Scaling
@@ -185,7 +185,7 @@ class Scene:
         if self._drawn[0] is not copy:
             self._drawn = (
                 copy,
-                DrawnDem(**{f.name: getattr(copy, f.name) for f in fields(copy)}, textures=textures),
+                DrawnDem(**{f.name: getattr(copy, f.name) for f in fields(copy)}, drawn_at=textures.drawn_at),
             )
         return self._drawn[1]
 
@@ -194,7 +194,7 @@ class Scene:
         if (seabed := self.layers.get("seabed")) is None:
             return None
         seabed.input.refresh()
-        return seabed.input.textures  # type: ignore[no-any-return]
+        return seabed.input.textures
 
     def scaling(self) -> Scaling:
         """How the frame may follow the camera. It never moves under the user's own meshes."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
+from vtk_ocean.model.drawn_dem import DrawnDem
 from vtk_ocean.model.markers import Markers
 from vtk_ocean.render.overlays.canvas import Colour
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.render.overlays.subject import Subject
-from vtk_ocean.render.seabed.drawn import DrawnDem
 from vtk_ocean.support.arrays import Floats
 
 MARKER_COLOUR = (0.86, 0.1, 0.16)

@@ -13,6 +13,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkTextureObject
 
 from vtk_ocean.convert.datasets import dem_of
 from vtk_ocean.convert.streamed import HeightsWatch, pyramid_of
+from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.framing import is_wide, landward, north
@@ -74,6 +75,13 @@ class DemTextures:
             "slopeStretch": np.divide(self.dem.spacing, dem.spacing),
             **(self.atlas.uniforms(view, dem.frame, centre, waits) if self.atlas else {}),
         }
+
+    def drawn_at(self, frame: Frame, x: Floats, y: Floats) -> Floats:
+        """Heights from the pages of the last picture; NaN where it had none."""
+        if not (atlas := vars(self).get("atlas")):
+            return np.full(len(x), np.nan)
+        (dx, _, _, x0), (_, dy, _, y0), _ = self.pages.pyramid.placement(frame)
+        return atlas.heights_at((x - x0) / dx, (y - y0) / dy)
 
     def colour_by(self, palette: Palette) -> None:
         """Have all layers use these colours, in place of those that suit the DEM."""
@@ -168,7 +176,7 @@ class DemInput:
             zlib.crc32(dem.heights.data),  # heights that are edited through NumPy leave no other trace
             dem.dry is not None and zlib.crc32(dem.dry.tobytes()),
             dem.shape,
-            tuple(np.float32(np.divide(dem.spacing, np.diag(dem.frame.axes))).tolist()),
+            np.divide(dem.spacing, np.diag(dem.frame.axes)).astype(np.float32).tobytes(),
             (dem.frame.crs, dem.frame.origin),
             id(pyramid),
         )

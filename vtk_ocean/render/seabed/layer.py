@@ -120,7 +120,7 @@ class SeabedLayer(ShadedLayer):
 
     def _look(self) -> Look | None:
         dem, textures = self.input.dem, self.input.textures
-        return dem and textures and textures.look(dem, self.view(), self.state.waits)
+        return textures.look(dem, self.view(), self.state.waits) if dem and textures else None
 
     @property
     def isobath_interval(self) -> float | None:

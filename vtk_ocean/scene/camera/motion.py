@@ -34,7 +34,7 @@ def through_keys(progress: Floats, keys: Sequence[Viewpoint]) -> Course:
 
     def course(share: float) -> Viewpoint:
         *focus, heading, tilt, log_distance = curve(share).tolist()
-        leg = min(np.searchsorted(progress, share, "right"), len(keys) - 1) - 1
+        leg = min(int(np.searchsorted(progress, share, "right")), len(keys) - 1) - 1
         if abs(zoom := values[leg + 1, 5] - values[leg, 5]) > _LONG_ZOOM:
             # The focus keeps pace with the distance, or the ground would rush by at the close end.
             way = np.expm1(log_distance - values[leg, 5]) / np.expm1(zoom)

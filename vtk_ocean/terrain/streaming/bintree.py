@@ -50,7 +50,8 @@ def trees_of(tables: Tables, misfits: Floats | None, counts: tuple[int, ...]) ->
     side = 1 << max(diamonds.top - 1, 1)
     lookup = _Lookup(tables, misfits, side)
     # Ranks are nested as errors are, so the best few are always a whole tree.
-    places, found = np.empty((2, 0), np.int64), np.empty(0, NODE)
+    places: Ints = np.empty((2, 0), np.int64)
+    found: Table = np.empty(0, NODE)
     newest, cut = np.array([[side], [side]]), 0.0  # in half cells, so that the cells' centres are whole too
     while newest.shape[1] and not np.any(newest & 1):
         nodes, surveyed = lookup.nodes(newest)
@@ -203,9 +204,13 @@ def add_triangles(
             _add_triangle(nodes, apex, left, right, place, out)
             continue
         for a, b in ((apex, left), (right, apex)):
-            way_x = np.sign(np.int64(nodes[a].x) + np.int64(nodes[b].x) - 2 * np.int64(nodes[middle].x))
-            way_y = np.sign(np.int64(nodes[a].y) + np.int64(nodes[b].y) - 2 * np.int64(nodes[middle].y))
-            child = nodes[middle].children[_SLOTS[way_x + 1, way_y + 1]]
+            way_x = np.sign(
+                np.int64(nodes[a]["x"]) + np.int64(nodes[b]["x"]) - 2 * np.int64(nodes[middle]["x"])
+            )
+            way_y = np.sign(
+                np.int64(nodes[a]["y"]) + np.int64(nodes[b]["y"]) - 2 * np.int64(nodes[middle]["y"])
+            )
+            child = nodes[middle]["children"][_SLOTS[way_x + 1, way_y + 1]]
             stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = middle, a, b, child
             depth += child != UNSURVEYED
 
@@ -221,18 +226,18 @@ def _splits(
     worst: Floats,
 ) -> bool:
     step = place[2]
-    size = max(node.error * frustum.per_metre, coast * node.across * step * frustum.per_cell)
+    size = max(node["error"] * frustum.per_metre, coast * node["across"] * step * frustum.per_cell)
     box = (
-        place[0] + node.x * step,
-        place[1] + node.y * step,
-        node.reach * step,
-        1.0 * node.low,
-        1.0 * node.high,
+        place[0] + node["x"] * step,
+        place[1] + node["y"] * step,
+        node["reach"] * step,
+        1.0 * node["low"],
+        1.0 * node["high"],
     )
     pixels = pixels_in(frustum, box, size, min(worst[1], pixel_error))
-    if pixels > pixel_error or node.error > max_error:
+    if pixels > pixel_error or node["error"] > max_error:
         return True
-    worst[0], worst[1] = max(worst[0], node.error), max(worst[1], pixels)
+    worst[0], worst[1] = max(worst[0], node["error"]), max(worst[1], pixels)
     return False
 
 
@@ -240,8 +245,8 @@ def _splits(
 def _add_triangle(nodes: Table, a: int, b: int, c: int, place: Floats, out: Output) -> None:
     """A corner beyond the samples is moved back onto their border, and a triangle with no area is dropped."""
     last_x, last_y = place[3], place[4]
-    ax, bx, cx = min(nodes[a].x, last_x), min(nodes[b].x, last_x), min(nodes[c].x, last_x)
-    ay, by, cy = min(nodes[a].y, last_y), min(nodes[b].y, last_y), min(nodes[c].y, last_y)
+    ax, bx, cx = min(nodes[a]["x"], last_x), min(nodes[b]["x"], last_x), min(nodes[c]["x"], last_x)
+    ay, by, cy = min(nodes[a]["y"], last_y), min(nodes[b]["y"], last_y), min(nodes[c]["y"], last_y)
     if (bx - ax) * (cy - ay) <= (by - ay) * (cx - ax):
         return
     numbers, counts = out.numbers, out.counts
@@ -249,7 +254,7 @@ def _add_triangle(nodes: Table, a: int, b: int, c: int, place: Floats, out: Outp
         if numbers[node] < 0:
             vertex = numbers[node] = counts[0]
             out.points[vertex, 0], out.points[vertex, 1] = place[0] + x * place[2], place[1] + y * place[2]
-            out.points[vertex, 2] = nodes[node].height
+            out.points[vertex, 2] = nodes[node]["height"]
             counts[0] += 1
     triangle = counts[1]
     out.triangles[triangle, 0], out.triangles[triangle, 1] = numbers[a], numbers[b]

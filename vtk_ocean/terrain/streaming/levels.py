@@ -43,7 +43,7 @@ class Level(DemSource):
     def dry_land(self, rows: slice, columns: slice) -> Bools | None:
         if self.number <= 0:
             return self.samples(rows, columns, with_dry=True).dry
-        return self._dry_land and self._dry_land.within(rows, columns)
+        return None if self._dry_land is None else self._dry_land.within(rows, columns)
 
     def samples(self, rows: slice, columns: slice, with_dry: bool = False) -> Samples:
         j, i = range(self.shape[0])[rows], range(self.shape[1])[columns]
@@ -55,8 +55,8 @@ class Level(DemSource):
             np.clip(np.array(part), margin, size - 1 - margin)
             for part, size in zip((j, i), self.shape, strict=True)
         )
-        axes = ((np.arange(each[0], each[-1] + 1) + 0.5) * self.step - 0.5 for each in (x, y))
-        found, at = self._lattice.sample(*axes, with_dry), np.ix_(y - y[0], x - x[0])
+        across, up = ((np.arange(each[0], each[-1] + 1) + 0.5) * self.step - 0.5 for each in (x, y))
+        found, at = self._lattice.sample(across, up, with_dry), np.ix_(y - y[0], x - x[0])
         if found.heights.shape == (len(j), len(i)):
             return found
         return Samples(

@@ -121,7 +121,8 @@ class StreamedMesh:
         for nodes, place, most, with_coast in parts:
             if len(nodes):
                 add_triangles(nodes, place, frustum, float(pixel_error), float(most), with_coast, out)
-        points, triangles, borders = (each[:used] for each, used in zip(out[:3], out.counts, strict=True))
+        points, triangles = out.points[: out.counts[0]], out.triangles[: out.counts[1]]
+        borders = out.borders[: out.counts[2]]
         error, pixels = out.worst[0], out.worst[1] if self.is_whole else np.inf
         return Mesh(
             points[:, :2].copy(), points[:, 2].copy(), joined(points, triangles, borders), error, pixels
@@ -204,7 +205,7 @@ class StreamedMesh:
         tiles = {
             kind: {"nodes": tree.nodes, "about": np.array([*bounds, tree.error, tree.across * step])}
             for kind, tree in zip(
-                kinds, trees_of(tables, misfits, tuple(map(_KINDS.get, kinds))), strict=True
+                kinds, trees_of(tables, misfits, tuple(_KINDS[kind] for kind in kinds)), strict=True
             )
         }
         for kind in set(kinds) - {key.kind}:
