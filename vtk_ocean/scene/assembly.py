@@ -10,8 +10,9 @@ from vtk_ocean.model.dem import DemSource
 from vtk_ocean.readers import open_files
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
+from vtk_ocean.scene.large_seabed import image_to_show, part_in_sight
 from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.scene.seabed_part import image_to_show, part_in_sight, part_to_show
+from vtk_ocean.scene.seabed_part import part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.addresses import FileName
