@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
+from vtk_ocean.model.drawn_dem import DrawnDem
 from vtk_ocean.model.markers import Markers
 from vtk_ocean.render.overlays.canvas import Colour
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
@@ -37,7 +38,9 @@ class MarkerLayer(DescribingOverlay):
 
     def in_scene(self) -> list[tuple[Markers, Floats]]:
         frame, dem = self._subject.frame, self._subject.dem
-        if self._placed[0] != (key := (frame, dem, list(self.markers))):
+        if self._placed[0] != (
+            key := (frame, dem, list(self.markers), isinstance(dem, DrawnDem) and self.view())
+        ):
             self._placed = key, [each.in_scene(frame, dem) for each in self.markers]
         return list(zip(self.markers, self._placed[1], strict=True))
 
