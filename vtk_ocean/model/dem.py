@@ -1,16 +1,19 @@
 """Heights on an even grid in the scene: in memory (`Dem`), or read by windows (`DemSource`)."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.cells import Cells
+from vtk_ocean.model.exaggeration import MOST_SUGGESTED, nearest_round_factor
 from vtk_ocean.support.arrays import Bools, Floats
 
 DRY_HEIGHT = 1.0  # m: what dry land below sea level counts as, wherever the question is "land or water?"
@@ -68,6 +71,20 @@ class DemSource(ABC):
         """After how many columns a global grid repeats itself; 0 for any other grid."""
         period = self.frame.period / self.spacing[0]
         return round(period) if abs(period - round(period)) < 0.1 and round(period) <= self.shape[1] else 0
+
+    def in_frame(self, frame: Frame) -> Self:
+        """The same samples in another frame of the same map."""
+        other = copy(self)
+        other.origin, other.spacing = moved_grid(self.frame, frame, self.origin, self.spacing)
+        other.frame = frame
+        for placed in (
+            "_lifted",
+            "member_bounds",
+            "_all_cells",
+            "_shore",
+        ):  # what subclasses have worked out in the old one
+            vars(other).pop(placed, None)
+        return other
 
     def window(self, rows: slice = slice(None), columns: slice = slice(None)) -> "Dem":
         """A part at full resolution, in the same frame."""
@@ -139,5 +156,4 @@ class Dem(DemSource):
         inverse = max(
             12 * (high - low) / self.width, 3 * from_sea_level / self.width, np.nanpercentile(slopes, 95)
         )
-        factors = np.outer([1, 10, 100], [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel()
-        return float(factors[np.argmin(np.abs(np.log(factors * inverse)))]) if high > low else 1.0
+        return nearest_round_factor(min(1 / inverse, MOST_SUGGESTED)) if high > low else 1.0

@@ -25,16 +25,20 @@ from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
 from vtk_ocean.render.layer import Layer, Stage
 from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
-from vtk_ocean.render.textures import ByteTexture, FloatTexture
+from vtk_ocean.render.textures import ByteTexture, FloatTexture, SlotTexture
 
 GLSL = Path(__file__).with_name("glsl")
+_INCLUDE = re.compile(r'#include (?:(\w+) \? "(\w+)\.glsl" : )?"(\w+)\.glsl"')
 
 
 @cache
-def glsl(name: str) -> str:
-    """The code of a file in `glsl/`, with each `#include "other.glsl"` filled in."""
+def glsl(name: str, switched_on: tuple[str, ...] = ()) -> str:
+    """The code of a file in `glsl/`, with each `#include "other.glsl"` filled in.
+
+    `#include SWITCH ? "one.glsl" : "other.glsl"` chooses between two.
+    """
     text = (GLSL / f"{name}.glsl").read_text(encoding="utf-8")
-    return re.sub(r'#include "(.+)\.glsl"', lambda found: glsl(found[1]), text)
+    return _INCLUDE.sub(lambda found: glsl(found[2 if found[1] in switched_on else 3], switched_on), text)
 
 
 def vtk_matrix(matrix: ArrayLike) -> vtkMatrix4x4:
@@ -108,7 +112,8 @@ class ShadedActor:
     def _write(self, vertex: str, fragment: str, defines: str) -> None:
         hands_on = self._large_triangles and is_llvmpipe(self._renderer.GetRenderWindow())
         arrange = with_flat_varyings if hands_on else Stages
-        stages, shaders = arrange(glsl(vertex), glsl(fragment)), self.actor.GetShaderProperty()
+        switched_on = tuple(re.findall(r"#define (\w+) 1", defines))
+        stages, shaders = arrange(glsl(vertex), glsl(fragment, switched_on)), self.actor.GetShaderProperty()
         placing, shading = "placeVertex();", "gl_FragData[0] = vec4(shade(), opacity);"
         for add, tag, code in (
             (shaders.AddVertexShaderReplacement, "PositionVC::Dec", defines + stages.vertex),
@@ -126,7 +131,7 @@ class ShadedActor:
             if not program.IsUniformUsed(name):
                 continue
             value = value() if callable(value) else value
-            if isinstance(value, ByteTexture | FloatTexture):
+            if isinstance(value, ByteTexture | FloatTexture | SlotTexture):
                 value = value.loaded(self._renderer)
             if isinstance(value, vtkTextureObject):
                 value.Activate()

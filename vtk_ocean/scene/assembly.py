@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import pyvista as pv
 
-from vtk_ocean.convert.datasets import fill_image
-from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.errors import SettingError
 from vtk_ocean.layers import LAYERS, Inputs
 from vtk_ocean.model.dem import DemSource
-from vtk_ocean.readers import load_dem, open_files
+from vtk_ocean.readers import open_files
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
+from vtk_ocean.scene.large_seabed import image_to_show, part_in_sight
 from vtk_ocean.scene.opengl import require_opengl
 from vtk_ocean.scene.seabed_part import part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
@@ -20,9 +19,16 @@ from vtk_ocean.support.addresses import FileName
 
 
 def assemble(
-    files: Sequence[FileName], scene_settings: SceneSettings, *, on_screen: bool = False
+    files: Sequence[FileName],
+    scene_settings: SceneSettings,
+    *,
+    on_screen: bool = False,
+    is_picture: bool = False,
 ) -> tuple[pv.Plotter, DemSource | None]:
-    """A plotter that holds the scene, and the seabed at full resolution."""
+    """A plotter that holds the scene, and the seabed at full resolution.
+
+    If it `is_picture`, nobody is going to move the camera.
+    """
     picture = scene_settings.picture
     opened = open_files(files, scene_settings.reading, fields=named_fields(scene_settings.layers))
     water = water_inputs(opened, scene_settings.layers)
@@ -31,18 +37,19 @@ def assemble(
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
     field = water["water"].source if "water" in water else water["wave_model"]
     full_seabed = part_to_show(opened, scene_settings, field)
-    dem = load_dem(full_seabed, scene_settings.reading) if full_seabed else None
+    if full_seabed and is_picture and not scene_settings.layers.route.file:
+        full_seabed, picture = part_in_sight(full_seabed, scene_settings)
+    image = full_seabed and image_to_show(
+        full_seabed, scene_settings.reading, is_alone=not (opened.currents or tracks or any(water.values()))
+    )
     currents = Currents(opened.currents) if opened.currents else None
 
     require_opengl(on_screen=on_screen)
     plotter = pv.Plotter(off_screen=not on_screen, window_size=list(picture.size), title="vtk-ocean")
     ocean: Ocean = plotter.ocean
     ocean.scene.fields = opened.fields
-    image = None if dem is None else fill_image(pv.ImageData(), dem)
-    if dem and full_seabed and full_seabed.is_resampled and dem.shape == full_seabed.shape:
-        mark_as_copy(image, full_seabed, scene_settings.reading)
     inputs = Inputs(image, picture.exaggeration, full_seabed, currents, tracks, **water)
-    if dem is None and picture.exaggeration is not None:
+    if image is None and picture.exaggeration is not None:
         ocean.exaggeration = picture.exaggeration
     flags = {
         name: value for each in vars(scene_settings.layers).values() for name, value in each.values().items()

@@ -23,6 +23,8 @@ def part_to_show(files: Files, settings: SceneSettings, field: FieldSource | Non
     seabed, route = files.bathymetry, settings.layers.route
     if seabed is None or settings.reading.region:
         return seabed
+    if settings.view.tour or (settings.view.look_at and settings.view.distance):
+        return seabed
     if route.file:
         is_ridden = settings.picture.camera in VEHICLE_CAMERAS
         return _round_route(seabed, route.waypoints, is_ridden) if route.waypoints else seabed
