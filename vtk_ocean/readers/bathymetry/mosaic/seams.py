@@ -15,13 +15,18 @@ from typing import cast
 
 import numpy as np
 
+from vtk_ocean.geo import regions
+from vtk_ocean.geo.between_frames import moved
+from vtk_ocean.geo.frame import wrap_longitude
 from vtk_ocean.readers.bathymetry.mosaic.tiles import is_lattice
 from vtk_ocean.readers.bathymetry.sources import Bathymetry
 from vtk_ocean.readers.grids.axis import Axis
+from vtk_ocean.readers.grids.base import native_frame
 from vtk_ocean.readers.grids.rectilinear import RectilinearGrid
 
 _OVERLAP = 1e-3  # of a step, so that rounding leaves no gap on either side of a strip
 _ABUTS_WITHIN = 1.02  # of the two half cells
+_PROBES, _LEAST_PROBES = 129, 4  # along a side; fewer in a gap are where it only crosses another's
 
 
 def seams_of(seabeds: Sequence[Bathymetry]) -> dict[int, list[Bathymetry]]:
@@ -34,6 +39,7 @@ def seams_of(seabeds: Sequence[Bathymetry]) -> dict[int, list[Bathymetry]]:
     numbers = list(grids)
     ends = np.reshape([(grid.x.ends, grid.y.ends) for grid in grids.values()], (-1, 2, 2))
     halves = np.reshape([(grid.x.spacing, grid.y.spacing) for grid in grids.values()], (-1, 2)) / 2
+    maps = [grid.crs and grid.crs.srs for grid in grids.values()]
     strips: dict[int, list[Bathymetry]] = {number: [] for number in range(len(seabeds))}
     for at, (number, grid) in enumerate(grids.items()):
         others = ends.copy()
@@ -41,12 +47,39 @@ def seams_of(seabeds: Sequence[Bathymetry]) -> dict[int, list[Bathymetry]]:
             others[:, 0] -= 360 * np.round((others[:, 0].mean(axis=1) - ends[at, 0].mean()) / 360)[:, None]
         gaps = np.stack([ends[at, :, 0] - others[..., 1], others[..., 0] - ends[at, :, 1]], axis=-1)
         is_near = (gaps <= _ABUTS_WITHIN * (halves + halves[at])[..., None]).all(axis=(1, 2))
-        sides = set()
+        on_other_maps = (other for k, other in enumerate(grids.values()) if maps[k] != maps[at])
+        sides = {side for other in on_other_maps for side in _abutting_on_another_map(grid, other)}
         for other, across, side in zip(*np.nonzero(is_near[:, None, None] & (gaps > 0)), strict=True):
             if _share_a_map(grid, grids[numbers[other]]):
                 sides.add((int(across), int(side)))
         strips[number] = [replace(seabeds[number], grid=strip) for strip in _strips(grid, sides)]
     return strips
+
+
+def _abutting_on_another_map(grid: RectilinearGrid, other: RectilinearGrid) -> Iterator[tuple[int, int]]:
+    """The sides whose outer edge runs through the half cell beyond another grid's samples."""
+    if not (grid.geographic and other.geographic):
+        return
+    west, east, south, north = grid.extent
+    reach = (east - west) / len(grid.columns) + (other.extent[1] - other.extent[0]) / len(other.columns)
+    reach += (north - south) / len(grid.rows) + (other.extent[3] - other.extent[2]) / len(other.rows)
+    near = west - reach, east + reach, south - reach, north + reach
+    if regions.shared(near, other.extent, True) is None or _share_a_map(grid, other):
+        return
+    for across, side in itertools.product((0, 1), (0, 1)):
+        axis, along = (grid.x, grid.y)[:: 1 - 2 * across]
+        edge = (
+            np.full(_PROBES, axis.ends[side] + (side - 0.5) * axis.spacing),
+            np.linspace(*along.ends, _PROBES),
+        )
+        x, y = moved(native_frame(grid.crs), native_frame(other.crs), *edge[:: 1 - 2 * across])
+        if other.x.is_longitude:
+            x = wrap_longitude(x, sum(other.x.ends) / 2)
+        beyond = np.maximum(
+            *(np.abs(at - np.clip(at, *own.ends)) / own.spacing for at, own in ((x, other.x), (y, other.y)))
+        )
+        if np.count_nonzero((beyond > 0) & (beyond <= _ABUTS_WITHIN / 2)) >= _LEAST_PROBES:
+            yield across, side
 
 
 def _share_a_map(a: RectilinearGrid, b: RectilinearGrid) -> bool:
