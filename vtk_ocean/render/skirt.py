@@ -14,11 +14,12 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 from vtk_ocean.convert.datasets import cells_of, points_of
 from vtk_ocean.model.dem import Dem
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.arrays import Bools, Floats
 
 APRON = 0.3  # half sizes of the DEM, as in dem_textures.glsl
 _APRON_DEPTH = 0.001  # of its width, at least: clear of the waves
 _ON_THE_RIM = 1e-3  # of a cell
+_NARROWEST = 0.1  # of a side: a survey that only touches it has no wall there, which would be a streak
 _PLINTH = 0.012  # of its width: how far the walls reach below its lowest point
 
 
@@ -63,6 +64,12 @@ def _rim(points: Floats, dem: Dem, middle: Floats) -> Floats:
         samples = np.round((top[:, along] - middle[along] + half_size[along]) / dem.spacing[along]).astype(
             int
         )
-        holes_passed = np.cumsum(np.isnan(heights))[np.clip(samples, 0, len(heights) - 1)]
+        holes_passed = np.cumsum(_without_wall(heights))[np.clip(samples, 0, len(heights) - 1)]
         edges.append(np.stack([top[:-1], top[1:]], axis=1)[np.diff(holes_passed) == 0])
     return np.concatenate(edges)
+
+
+def _without_wall(heights: Floats) -> Bools:
+    """The samples of a side that are not surveyed; all of them, if few are."""
+    holes = np.isnan(heights)
+    return holes | (holes.mean() > 1 - _NARROWEST)
