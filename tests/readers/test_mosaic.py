@@ -161,11 +161,16 @@ def test_a_route_clears_a_pinnacle_that_only_the_survey_has(nested):
     assert (-depth - nested.truth(lon, lat)).min() >= 5 - 1e-2
 
 
+@pytest.mark.parametrize("memory", [2, 0.0015])  # whole, and in pieces
 @pytest.mark.parametrize("flags", [(), ("--shoal-safe",), ("--tile-size", 256)])
-def test_a_mesh_is_one_closed_sheet_within_its_error_of_each_files_samples(command, nested, tmp_path, flags):
+def test_a_mesh_is_one_closed_sheet_within_its_error_of_each_files_samples(
+    command, nested, tmp_path, flags, memory
+):
     from matplotlib.tri import LinearTriInterpolator, Triangulation
 
-    result = command("mesh", *nested.files, "--max-error", 1, *flags, "-o", tmp_path / "all.vtp")
+    result = command(
+        "mesh", *nested.files, "--max-error", 1, "--memory", memory, *flags, "-o", tmp_path / "all.vtp"
+    )
     assert result.status == 0, result.err
     mesh, frame = pv.read(tmp_path / "all.vtp"), opened(nested.files).frame
     outline = mesh.extract_feature_edges(boundary_edges=True, feature_edges=False, manifold_edges=False)
@@ -198,9 +203,24 @@ def test_holes_that_touch_at_their_corners_are_all_filled_in_a_mesh(tmp_path):
     assert surface.area == pytest.approx(770**2, rel=1e-5)
 
 
-def test_a_mesh_beyond_the_memory_is_refused(command, nested, tmp_path):
-    result = command("mesh", *nested.files, "--memory", 0.001, "-o", tmp_path / "all.vtp")
-    assert "meshed whole" in result.err
+def test_a_mesh_beyond_the_memory_needs_an_error_that_fits(command, nested, tmp_path):
+    output = "--memory", 0.001, "-o", tmp_path / "all.vtp"
+    assert "needs --max-error" in command("mesh", *nested.files, *output).err
+    rough = tile(tmp_path / "rough.tif", np.random.default_rng(0).uniform(-60, -50, (70, 70)), cell=5)
+    assert "larger --max-error" in command("mesh", *nested.files, rough, "--max-error=0", *output).err
+
+
+def test_tiles_in_different_crss_that_abut_leave_no_gap(tmp_path):
+    east = Transformer.from_crs(4326, 3857, always_xy=True).transform(5.1, 60.1)
+    files = [
+        write_tiff(tmp_path / "a.tif", np.full((50, 50), -50.0), north_up(5.0, 60.1, 0.002), "EPSG:4326"),
+        write_tiff(tmp_path / "b.tif", np.full((70, 40), -60.0), north_up(*east, 300), "EPSG:3857"),
+    ]
+    dem = opened(files)
+    assert_allclose([elevation_at(dem, lon, 60.05) for lon in (5.0995, 5.1005)], [-50, -60])
+    assert_allclose(SeabedProfile(dem, *dem.frame.to_scene([5.05, 5.15], [60.04, 60.06])).tops(), -50)
+    surface = pv.wrap(vo.RoamTerrainFilter(max_error=0.1)(vo.read_bathymetry(files)))
+    assert len(surface.split_bodies()) == 1
 
 
 def test_a_models_grid_counts_where_it_is_finer_and_no_further(nc):

@@ -192,3 +192,6 @@ def _weights(corners: np.ndarray, point: np.ndarray, is_triangle: Bools) -> Floa
         v = np.clip(v + (du.conj() * miss).imag / area, 0, 1)
     both = np.where(is_triangle, 0, u * v)
     return np.stack([1 - u - v + both, u - both, both, v - both], axis=-2)
+
+
+NO_CELLS = Cells.of(Frame(), np.empty(0), np.empty(0), np.empty(0), np.empty((0, 4), int))

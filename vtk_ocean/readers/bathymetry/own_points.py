@@ -8,7 +8,7 @@ import numpy as np
 from vtk_ocean.geo.between_frames import moved
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds
-from vtk_ocean.model.cells import Cells, shoalest_at_each_place
+from vtk_ocean.model.cells import NO_CELLS, Cells, shoalest_at_each_place
 from vtk_ocean.readers.bathymetry.heights import HIGHEST
 from vtk_ocean.readers.bathymetry.regridded import RegriddedDem
 from vtk_ocean.readers.bathymetry.sources import FileDem, StoredDem
@@ -36,7 +36,7 @@ class _WithOwnPoints(FileDem):
         grid, (x0, x1, y0, y1), (dx, dy) = cast(RectilinearGrid, self.whole.grid), bounds, self.spacing
         part = grid.cropped(self.frame.region((x0 - dx, x1 + dx, y0 - dy, y1 + dy)))
         if part is None:
-            return _NO_CELLS
+            return NO_CELLS
         with files_kept_open():
             cells = self._in_window(*_window_of(part))
         x, y = self._native(cells.x, cells.y)
@@ -99,9 +99,6 @@ def _triangles(points: Points) -> Cells:
     known = np.isfinite(points.values)
     x, y, heights = (values[known].astype(float) for values in (points.column, points.row, points.values))
     try:
-        return Cells.between(Frame(), x, y, heights, points.longest) if len(x) > 2 else _NO_CELLS
+        return Cells.between(Frame(), x, y, heights, points.longest) if len(x) > 2 else NO_CELLS
     except QhullError:  # they are in one line, and cover no ground
-        return _NO_CELLS
-
-
-_NO_CELLS = Cells.of(Frame(), np.empty(0), np.empty(0), np.empty(0), np.empty((0, 4), int))
+        return NO_CELLS

@@ -1,5 +1,6 @@
 """Even samples of an uneven, curvilinear or triangular grid, or of any grid in another CRS."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from vtk_ocean.errors import SettingError
 from vtk_ocean.geo import regions
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds, Region, polar_crs
-from vtk_ocean.model.cells import LAND_HEIGHT, Cells, with_coast
+from vtk_ocean.model.cells import LAND_HEIGHT, NO_CELLS, Cells, with_coast
 from vtk_ocean.readers.bathymetry.sources import FileDem
 from vtk_ocean.readers.cf.crs import WGS84
 from vtk_ocean.readers.formats.handles import files_kept_open
@@ -59,7 +60,7 @@ class RegriddedDem(FileDem):
         (x0, x1, y0, y1), (dx, dy) = bounds, self.spacing
         part = self.whole.grid.cropped(self.frame.region((x0 - dx, x1 + dx, y0 - dy, y1 + dy)))
         if part is None:
-            return Cells.of(self.frame, np.empty(0), np.empty(0), np.empty(0), np.empty((0, 4), int))
+            return replace(NO_CELLS, frame=self.frame)
         return self._cells_of(part)
 
     def nodes(self) -> tuple[Floats, Floats, Floats]:
