@@ -10,9 +10,11 @@ from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads
 from vtk_ocean.terrain.between_samples import rise_along
 from vtk_ocean.terrain.deviation import Corner, sample
 from vtk_ocean.terrain.diamonds import CENTRE, SOUTH, WEST, Diamonds, Table
-from vtk_ocean.terrain.instructions import larger
+from vtk_ocean.terrain.instructions import larger, prefetch
 
 CellErrors = tuple[float, float, float, float, float]  # unsplit; then split: south, east, north and west
+_LINE = 16  # samples in a line of the cache
+_ROWS_AHEAD = 4  # about as long as memory takes to answer
 
 
 def error_table(heights: Floats, diamonds: Diamonds) -> Table:
@@ -126,6 +128,9 @@ def _scan(
             level, slope, inward = nw + from_north * (v - height), along_north, (height - v) / (height - cy)
         west_ends, east_starts = inward * cx, width - inward * (width - cx)
         left_ends = (v if rising else height - v) * width / height
+        if width > _LINE:  # the processor does not foresee the jump from row to row
+            for u in range(0, width + _LINE, _LINE):
+                prefetch(heights, (y + v + _ROWS_AHEAD) * heights.shape[1] + x + u)
         middle = 0.0
         for u in range(width + (width == to_east)):
             z, back = sample(heights, x + u, y + v) - base, u - width
