@@ -5,14 +5,17 @@ Every run goes through a new `RoamTerrainFilter`, on crops of ETOPO5 at 50 m. La
 
 import ctypes
 import os
+import resource
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 
+import meshoptimizer
 import numpy as np
 import pydelatin
 import pymartini
@@ -32,6 +35,7 @@ ERROR = 50.0
 SIZE = (1280, 720)
 IN_VIEW = 200_000  # triangles
 SPACING = 500.0  # metres, which makes ETOPO5 as steep as an exaggeration of 18 would
+M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # of glibc's malloc.h
 
 
 def heights(side):
@@ -147,6 +151,42 @@ def growth():
             yield measure, f"{large / small:.1f} times"
 
 
+def costs(keep_freed):
+    """At 2049 and 6480 in turn, the medians of wall, user and system milliseconds, and of page faults."""
+    if keep_freed:  # glibc's malloc then takes everything from one heap, and never shrinks that
+        for option, value in ((M_ARENA_MAX, 1), (M_MMAP_MAX, 0), (M_TRIM_THRESHOLD, -1)):
+            ctypes.CDLL(None).mallopt(option, value)
+
+    def counters():
+        used = resource.getrusage(resource.RUSAGE_SELF)
+        return np.array([time.perf_counter() * 1e3, used.ru_utime * 1e3, used.ru_stime * 1e3, used.ru_minflt])
+
+    def cost(image):
+        before = counters()
+        roam(image)
+        return counters() - before
+
+    images = [image_of(heights(side)) for side in (2049, 6480)]
+    return np.median([[cost(image) for image in images] for _ in range(6)][1:], axis=0)
+
+
+def growth_in_detail():
+    for name, keep_freed in (("Returned to the system", False), ("Kept by the process", True)):
+        small, large = alone(costs, keep_freed)[0]
+        pairs = (f"{a:,.0f} and {b:,.0f}" for a, b in zip(small, large, strict=True))
+        yield name, *pairs, f"{large[0] / small[0]:.1f}"
+
+
+def first_touch():
+    """NumPy alone, on as much memory as the largest mesh takes."""
+    for name, pause in (("just", 0), ("8 s", 8)):
+        np.ones(10**9, np.uint8)
+        time.sleep(pause)
+        start = time.perf_counter()
+        np.ones(10**9, np.uint8)
+        yield f"NumPy fills 1 GB, {name} after freeing as much", f"{time.perf_counter() - start:.2f} s"
+
+
 FIRST_USE = """
 import time, numpy as np
 from vtkmodules.vtkRenderingCore import vtkCamera
@@ -210,11 +250,20 @@ def peers():
     def by_quadric():
         return by_vtk(vtkQuadricDecimation(target_reduction=reduction), full)
 
+    points, corners = np.array(full.points, np.float32), full.regular_faces.astype(np.uint32).ravel()
+    wanted = 3 * roam(image, thin=True).GetNumberOfCells()
+
+    def by_meshoptimizer():
+        kept = np.empty_like(corners)
+        count = meshoptimizer.simplify(kept, corners, points, target_index_count=wanted, target_error=1.0)
+        return points, kept[:count].reshape(-1, 3)
+
     for name, make, repeats in (
         ("RoamTerrainFilter", lambda: arrays(roam(image)), 5),
         ("RoamTerrainFilter, `thin=True`", lambda: arrays(roam(image, thin=True)), 5),
         ("pymartini", by_martini, 5),
         ("pydelatin", by_delatin, 5),
+        ("meshoptimizer, given the count of `thin=True`", by_meshoptimizer, 3),
         ("vtkGreedyTerrainDecimation", by_greedy, 1),
         ("vtkQuadricDecimation, given pydelatin's count", by_quadric, 1),
     ):
@@ -225,13 +274,12 @@ def peers():
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part
-        for part in (against_martini, against_delatin, camera_moves, working_memory, growth, compiling)
+    measures = against_martini, against_delatin, camera_moves, working_memory, growth, first_touch, compiling
+    tables = {
+        ("Measure", "Result"): measures,
+        ("Freed memory", "Wall, ms", "User, ms", "System, ms", "Page faults", "Times"): (growth_in_detail,),
+        ("1025 x 1025, 50 m asked", "Seconds", "Triangles", "True worst error, m"): (peers,),
     }
-    asked = sys.argv[1:] or [*parts, "peers"]
-    rows = (line for name, part in parts.items() if name in asked for line in part())
-    if asked != ["peers"]:
-        print_table(["Measure", "Result"], rows)
-    if "peers" in asked:
-        print_table(["1025 x 1025, 50 m asked", "Seconds", "Triangles", "True worst error, m"], peers())
+    for header, parts in tables.items():
+        if asked := [part for part in parts if part.__name__ in sys.argv or len(sys.argv) == 1]:
+            print_table(header, (row for part in asked for row in part()))
