@@ -27,6 +27,9 @@ _TRIANGLES = [
     *(((QUARTERS[k - 1], SIDES[k]), 16 << (k - 1) % 4, 1 << k) for k in range(4)),
 ]
 _CORNERS, _DIAMOND, _PARENT = (np.array(column) for column in zip(*_TRIANGLES, strict=True))
+_SAMPLES = np.insert((_CORNERS + 1) @ (1, 3), 0, 4, axis=1).astype(
+    np.uint8
+)  # the centre and those two, of nine
 _SETS, _BITS = np.arange(256)[:, None], 1 << np.arange(12)
 _LEFT_BY_SPLITS = ((_SETS & _DIAMOND == 0) & (_SETS & _PARENT == _PARENT)) @ _BITS
 _IN_DIAMONDS = (_SETS & _DIAMOND != 0) @ _BITS
@@ -54,26 +57,30 @@ def triangles_of(batches: list[tuple[Table, int]], diamonds: Diamonds) -> Ints:
     """Anticlockwise triangles of sample numbers, from batches of cells, each with its count of triangles."""
     ends = np.cumsum([count for _, count in batches])
     triangles = np.empty((ends[-1], 3), np.int32)
-    jobs = zip(batches, np.split(triangles, ends[:-1]), strict=True)
-    in_threads(lambda job: _write(job[0][0], diamonds.last_column, diamonds.last_row, job[1]), jobs)
+    jobs, border = (
+        zip(batches, np.split(triangles, ends[:-1]), strict=True),
+        (diamonds.last_column, diamonds.last_row),
+    )
+    in_threads(lambda job: _write(job[0][0], *border, np.empty(9, np.int32), job[1]), jobs)
     return triangles
 
 
 @bare_kernel
-def _write(cells: Table, last_column: int, last_row: int, triangles: Ints) -> None:
+def _write(cells: Table, last_column: int, last_row: int, samples: Ints, triangles: Ints) -> None:
+    """`samples` is room for the numbers of a cell's three by three."""
     written = np.uint64(0)
     for index in range(len(cells)):
         cell = cells[index]
         half = 1 << (cell["level"] - 1)
-        x, y, shape = (2 * cell["column"] + 1) * half, (2 * cell["row"] + 1) * half, np.int64(cell["shape"])
-        centre = min(y, last_row) * (last_column + 1) + min(x, last_column)
+        x, y, shape = 2 * cell["column"] * half, 2 * cell["row"] * half, np.int64(cell["shape"])
+        for j in range(3):
+            for i in range(3):
+                samples[3 * j + i] = min(y + j * half, last_row) * (last_column + 1) + min(
+                    x + i * half, last_column
+                )
         while shape:
             triangle = np.uint8(lowest_bit(shape))
-            triangles[written, 0] = centre
-            for which in range(2):
-                column, row = x + half * _CORNERS[triangle, which, 0], y + half * _CORNERS[triangle, which, 1]
-                triangles[written, 1 + which] = min(row, last_row) * (last_column + 1) + min(
-                    column, last_column
-                )
+            for k in range(3):
+                triangles[written, k] = samples[_SAMPLES[triangle, k]]
             written += np.uint64(1)
             shape &= shape - 1
