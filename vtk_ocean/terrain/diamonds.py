@@ -63,17 +63,23 @@ class Diamonds:
         start = self._starts[level]
         return table[start : start + self._sizes[level]].reshape(-1, self.heights[level], self.widths[level])
 
-    def nest(self, table: Table, combine: np.ufunc, cells: Table | None = None) -> Table:
-        """Combine each entry with its children's, in place. `cells` is level 0, if that has values."""
-        for level in self.levels:
+    def nest(
+        self, table: Table, combine: np.ufunc, cells: Table | None = None, levels: slice = slice(None)
+    ) -> Table:
+        """Combine each entry with its children's, in place. `cells` is level 0, if that has values.
+
+        It may be done some `levels` at a time, from the finest on.
+        """
+        for level in self.levels[levels]:
             centres, south, west = self.planes(table, level)
+            if level > 1:
+                cells = self.planes(table, level - 1)[CENTRE]
             if cells is not None:
                 _take_quarters(south, cells, combine)
                 _take_quarters(west.T, cells.T, combine)
             inner = centres[:-1, :-1]
             for edges in (south[:-1, :-1], south[1:, :-1], west[:-1, :-1], west[:-1, 1:]):
                 combine(inner, edges, out=inner)
-            cells = centres
         return table
 
 

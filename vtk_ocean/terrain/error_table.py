@@ -3,6 +3,8 @@
 The textbook variance looks only at the midpoint, and breaks the asked error by up to 2.2 times.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vtk_ocean.support.arrays import Floats
@@ -13,6 +15,7 @@ from vtk_ocean.terrain.diamonds import CENTRE, SOUTH, WEST, Diamonds, Table
 from vtk_ocean.terrain.instructions import larger, prefetch
 
 CellErrors = tuple[float, float, float, float, float]  # unsplit; then split: south, east, north and west
+_FINE = 2  # levels
 _LINE = 16  # samples in a line of the cache
 _ROWS_AHEAD = 4  # about as long as memory takes to answer
 
@@ -21,8 +24,16 @@ def error_table(heights: Floats, diamonds: Diamonds) -> Table:
     """The nested errors in metres, of heights that have no holes."""
     table = np.zeros(diamonds.count, np.float32)
     # The top cell's triangles are those of its one real quarter, whose error it takes in.
-    in_threads(lambda level: _measure(heights, level, diamonds.planes(table, level)), diamonds.levels[:-1])
-    return diamonds.nest(table, np.maximum)
+    fine, coarse = diamonds.levels[:-1][:_FINE], diamonds.levels[_FINE:-1]
+
+    def measure(levels: Sequence[int]) -> None:
+        for level in levels:
+            _measure(heights, level, diamonds.planes(table, level))
+        if levels is fine:  # they are most of the table, so they are nested while the others are measured
+            diamonds.nest(table, np.maximum, levels=slice(_FINE))
+
+    in_threads(measure, [fine, *([level] for level in coarse)])
+    return diamonds.nest(table, np.maximum, levels=slice(_FINE, None))
 
 
 def with_rises_between_samples(errors: Table, heights: Floats, diamonds: Diamonds) -> Table:
