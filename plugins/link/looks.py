@@ -34,7 +34,8 @@ from .proxies import (
 POINTS = RGB = 0  # among the kinds of array, and among the colour spaces
 NEVER_RESCALE = -1
 _SHORE = 0.01  # m: our colour map's first land lies below this
-UPPER_LEFT, UPPER_RIGHT = 4, 5
+ANYWHERE, LOWER_RIGHT, UPPER_LEFT, UPPER_RIGHT = 0, 2, 4, 5
+_LEGEND_WIDTH = 135  # pixels
 UNLIT = {"Ambient": 1.0, "Diffuse": 0.0}  # for colours that must match a legend
 FIRST_LOOKS: dict[str, dict[str, Any]] = {
     TERRAIN: {"Ambient": 0.25, "Diffuse": 0.8, "SuppressLOD": 1},
@@ -71,6 +72,7 @@ ELEVATION_LEGEND = {"WindowLocation": UPPER_LEFT, "Title": "Elevation, m", "AddR
 
 # The colours that each colour map was last given. While it still has them, it follows the data.
 _given: dict[int, list[float]] = {}
+_seabed_arrays: dict[int, str] = {}  # the array that each display of a seabed was last told to show
 
 
 def begin(view: Proxy, shown: Shown) -> None:
@@ -90,15 +92,33 @@ def begin(view: Proxy, shown: Shown) -> None:
         legend = vtkSMTransferFunctionManager().GetScalarBarRepresentation(table, view)
         is_seabed = shown.kind in (BATHYMETRY, TERRAIN)
         assign(legend, **PANELLED, **(ELEVATION_LEGEND if is_seabed else SPEED_LEGEND if are_arrows else {}))
+        if not (is_seabed or are_arrows):
+            _put_beside_others(view, legend)
         # A Python state, which declares its version, says which legends are shown but not which are hidden.
         assign(legend, Visibility=int(not is_seabed and paraview.compatibility.major is None))
     keep_up(view, {shown: report(shown.source)})
+
+
+def _put_beside_others(view: Proxy, legend: Proxy) -> None:
+    """Legends of data stand in a row from the lower right corner, with their ends written in full."""
+    assign(legend, RangeLabelFormat=value(legend, "LabelFormat").replace("#6.3g", ".6g"))
+    shown = view.GetProperty("Representations")
+    bars = [shown.GetProxy(n) for n in range(shown.GetNumberOfProxies())]
+    bars = [bar for bar in bars if bar and bar != legend and bar.GetXMLName() == legend.GetXMLName()]
+    taken = sum(
+        value(bar, "Visibility") and value(bar, "WindowLocation") in (ANYWHERE, LOWER_RIGHT) for bar in bars
+    )
+    if taken:
+        left = 1 - (taken + 1) * _LEGEND_WIDTH / values(view, "ViewSize")[0]
+        assign(legend, WindowLocation=ANYWHERE, Position=(max(left, 0.0), 0.02))
 
 
 def keep_up(view: Proxy, reports: dict[Shown, Any]) -> list[Shown]:
     """Bring colours and legends up to date, and return the displays whose colours our layers can draw."""
     ours, settled = [], set()
     for shown, reported in reports.items():
+        if reported is not None and "coloured_by" in reported:
+            _follow_dry_land(shown, reported["coloured_by"])
         if reported is None or not _has_our_array(shown):
             continue
         if shown.kind == FLIGHT:  # the GUI shows a legend for any array, even one of plain colours
@@ -134,9 +154,17 @@ def own_palette(shown: Shown, reported: Any) -> Palette | None:
     return Palette.from_colour_map(colour_at, *np.clip([points[0] - margin, points[-4] + margin], *heights))
 
 
+def _follow_dry_land(shown: Shown, name: str) -> None:
+    """A seabed with dry land below sea level is coloured by an array of its own, in the same colour map."""
+    key, array = shown.display.GetGlobalID(), values(shown.display, "ColorArrayName")
+    if _seabed_arrays.get(key, "elevation") != name and _has_our_array(shown):
+        assign(shown.display, ColorArrayName=[*array[:-1], name])
+    _seabed_arrays[key] = name
+
+
 def _has_our_array(shown: Shown) -> bool:
-    name = COLOURED_BY.get(shown.kind)
-    return name is None or values(shown.display, "ColorArrayName")[-1:] == [name]
+    name, chosen = COLOURED_BY.get(shown.kind), values(shown.display, "ColorArrayName")[-1:]
+    return name is None or chosen in ([name], [_seabed_arrays.get(shown.display.GetGlobalID(), name)])
 
 
 def _colours_name(reported: Any) -> str:

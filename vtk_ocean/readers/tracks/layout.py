@@ -20,6 +20,7 @@ from vtk_ocean.readers.tracks.choice import Candidates
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 MOST_ROWS = 200_000_000
+COUNTS = ("particle_count", "rowsize")  # with no attribute: GNOME's and LADiM's, and CloudDrift's
 
 
 class Rows:
@@ -56,15 +57,8 @@ class Rows:
         """A variable of text as it is stored, and its dimensions; None if the rows do not reach it."""
         if name not in self.dataset.texts:
             return None
-        sizes, store = self.dataset.texts[name]
-        stored, dims = np.asarray(store[(slice(None),) * len(sizes)]), tuple(sizes)
-        if stored.dtype == "S1" and dims and dims[-1] not in self.index:  # its letters lie along the last
-            stored = np.ascontiguousarray(stored).view(f"S{stored.shape[-1]}")[..., 0]
-        dims = dims[: stored.ndim]
-        if not self.reaches({dim: sizes[dim] for dim in dims}):
-            return None
-        text = np.char.decode(stored, "utf-8", "replace") if stored.dtype.kind == "S" else stored.astype(str)
-        return np.asarray(np.char.strip(text)), dims
+        text, dims = self.dataset.read_text(name, keep=self.index)
+        return (text, dims) if self.reaches(dict(zip(dims, text.shape, strict=True))) else None
 
 
 def _links(dataset: Dataset, lon: Variable) -> Iterator[tuple[str, str, Ints]]:
@@ -72,10 +66,7 @@ def _links(dataset: Dataset, lon: Variable) -> Iterator[tuple[str, str, Ints]]:
     sizes = {dim: size for variable in dataset.variables.values() for dim, size in variable.sizes.items()}
     sizes |= {dim: size for text_sizes, _ in dataset.texts.values() for dim, size in text_sizes.items()}
     for variable in (each for each in dataset.variables.values() if len(each.dims) == 1):
-        # GNOME and LADiM count the particles of each time step, and give that no attribute.
-        child = variable.text("sample_dimension") or (
-            lon.dims[0] if variable.name == "particle_count" else ""
-        )
+        child = variable.text("sample_dimension") or (lon.dims[0] if variable.name in COUNTS else "")
         if child in sizes:
             counts = np.nan_to_num(variable.values()).astype(np.int64)
             if counts.min() < 0 or counts.sum() > sizes[child]:
