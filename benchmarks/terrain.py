@@ -35,6 +35,7 @@ ERROR = 50.0
 SIZE = (1280, 720)
 IN_VIEW = 200_000  # triangles
 SPACING = 500.0  # metres, which makes ETOPO5 as steep as an exaggeration of 18 would
+PAUSE = 6  # seconds, in which a virtual machine may hand its free memory back to its host
 M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # of glibc's malloc.h
 
 
@@ -151,7 +152,7 @@ def growth():
             yield measure, f"{large / small:.1f} times"
 
 
-def costs(keep_freed):
+def costs(keep_freed, pause, repeats):
     """At 2049 and 6480 in turn, the medians of wall, user and system milliseconds, and of page faults."""
     if keep_freed:  # glibc's malloc then takes everything from one heap, and never shrinks that
         for option, value in ((M_ARENA_MAX, 1), (M_MMAP_MAX, 0), (M_TRIM_THRESHOLD, -1)):
@@ -162,24 +163,31 @@ def costs(keep_freed):
         return np.array([time.perf_counter() * 1e3, used.ru_utime * 1e3, used.ru_stime * 1e3, used.ru_minflt])
 
     def cost(image):
+        time.sleep(pause)
         before = counters()
         roam(image)
         return counters() - before
 
     images = [image_of(heights(side)) for side in (2049, 6480)]
-    return np.median([[cost(image) for image in images] for _ in range(6)][1:], axis=0)
+    for image in images:
+        roam(image)
+    return np.median([[cost(image) for image in images] for _ in range(repeats)], axis=0)
 
 
 def growth_in_detail():
-    for name, keep_freed in (("Returned to the system", False), ("Kept by the process", True)):
-        small, large = alone(costs, keep_freed)[0]
+    for name, *case in (
+        ("Returned to the system", False, 0, 5),
+        (f"Returned, and {PAUSE} s pass", False, PAUSE, 1),
+        (f"Kept by the process, and {PAUSE} s pass", True, PAUSE, 1),
+    ):
+        small, large = alone(costs, *case)[0]
         pairs = (f"{a:,.0f} and {b:,.0f}" for a, b in zip(small, large, strict=True))
         yield name, *pairs, f"{large[0] / small[0]:.1f}"
 
 
 def first_touch():
     """NumPy alone, on as much memory as the largest mesh takes."""
-    for name, pause in (("just", 0), ("8 s", 8)):
+    for name, pause in (("just", 0), (f"{PAUSE} s", PAUSE)):
         np.ones(10**9, np.uint8)
         time.sleep(pause)
         start = time.perf_counter()

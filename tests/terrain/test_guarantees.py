@@ -99,6 +99,16 @@ def test_a_mesh_large_enough_for_threads_is_as_sound(thin, monkeypatch):
     assert_sound(heights, mesh, 0.2)
 
 
+def test_a_thinned_mesh_is_the_same_on_any_number_of_cores(monkeypatch):
+    heights, meshes = with_holes(hills(400, 200)), []
+    for threads in (1, 3):
+        for module in ("support.jit", "terrain.walk"):
+            monkeypatch.setattr(f"vtk_ocean.{module}.THREADS", threads)
+        meshes.append(roam(heights, max_error=0.3, thin=True))
+    np.testing.assert_array_equal(meshes[0].vertices, meshes[1].vertices)
+    np.testing.assert_array_equal(meshes[0].triangles, meshes[1].triangles)
+
+
 def test_one_spike_is_found_wherever_it_stands():
     for row, column in np.ndindex(19, 33):
         heights = np.zeros((19, 33), np.float32)
