@@ -14,6 +14,10 @@ def test_each_front_end_spells_a_setting_its_own_way():
         == "Give --source-crs none or --detour, or a --region. See `dask scheduler`."
     )
     assert respelt(str(error), as_label).startswith('Give Source Crs "none" or Detour, or a Region.')
+    assert [respelt("`dry_land=False`", way) for way in (as_flag, as_label)] == [
+        "--no-dry-land",
+        "Dry Land off",
+    ]
 
 
 def test_the_shell_and_python_name_the_same_setting(command, sample):

@@ -17,12 +17,14 @@ def respelt(message: str, spelling: Callable[[str, str | None], str]) -> str:
 
 def as_flag(name: str, value: str | None) -> str:
     """The shell's spelling: `--positive down`."""
-    return f"--{name.replace('_', '-')}" + ("" if value in (None, "True") else f" {value}")
+    flag = f"--{'no-' * (value == 'False')}{name.replace('_', '-')}"
+    return flag if value in (None, "True", "False") else f"{flag} {value}"
 
 
 def as_label(name: str, value: str | None = None) -> str:
     """ParaView's spelling: `max_error` is "Max Error" in a panel, and so `MaxError` in scripts and states."""
-    return name.replace("_", " ").title() + ("" if value in (None, "True") else f' "{value}"')
+    label = name.replace("_", " ").title()
+    return label if value in (None, "True") else f"{label} off" if value == "False" else f'{label} "{value}"'
 
 
 class OceanError(Exception):
