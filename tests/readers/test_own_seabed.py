@@ -8,7 +8,7 @@ import pyvista as pv
 
 import vtk_ocean as vo
 from tests.readers.irregular import HOME, KINDS, SIDE, irregular
-from tests.readers.writing import METRES, axes, flow, write
+from tests.readers.writing import DEGREES_EAST, DEGREES_NORTH, METRES, axes, flow, write
 from vtk_ocean.readers import open_bathymetry
 from vtk_ocean.readers.bathymetry.own import seabed as own
 from vtk_ocean.settings.files import BathymetrySettings
@@ -106,3 +106,24 @@ def test_a_ridge_on_a_worlds_seam_is_met_from_both_sides(nc, uneven):
     )
     x, y = seabed.frame.to_scene([[357, 3], [3, 357]], np.ones((2, 2)))
     np.testing.assert_allclose(seabed.clear_share(x, y, np.full(2, 60)), 1 / 3, atol=0.001)
+
+
+@pytest.mark.parametrize("region", [None, (-29.65, -29.5, 45.2, 45.35)])
+def test_a_gap_in_a_curvilinear_seabed_is_a_hole(nc, command, region):
+    def place(x, y):
+        at = HOME + (x + 1j * y) * np.exp(0.4j)
+        return at.real, at.imag
+
+    lon, lat = place(np.r_[:0.2:0.01, 0.8:1:0.01], np.c_[:0.2:0.01])
+    nodes = {"lon": ("j i", lon, DEGREES_EAST), "lat": ("j i", lat, DEGREES_NORTH)}
+    path = nc(nodes, elevation=("j i", -100.0, METRES | {"coordinates": "lon lat"}))
+    assert "between columns 19 and 20" in command("info", path).out
+    if region:
+        with pytest.raises(vo.FileError, match="no data at all"):
+            vo.read_bathymetry(path, region=region)
+        return
+    dem = vo.read_bathymetry(path)
+    np.testing.assert_allclose(dem.ocean.elevation_at(*place(np.array([0.1, 0.5]), 0.1)), [-100, np.nan])
+    assert len(dem.ocean.roam(max_error=1).split_bodies()) == 2
+    with pytest.raises(vo.RouteError, match="unsurveyed"):
+        vo.plan_route(dem, [(*place(x, 0.1), 50) for x in (0.1, 0.9)])

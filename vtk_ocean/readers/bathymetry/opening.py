@@ -72,7 +72,7 @@ def locate_bathymetry(
         grid = coordinates.grid()
     _require_one_grid(variable, grid, report)
     report.facts |= {"grid": grid.kind, "crs": crs_name(grid.crs)}
-    if isinstance(grid, RectilinearGrid) and grid.gaps:
+    if grid.gaps:
         report.facts["gaps"] = grid.gaps
 
     crs = given_crs(settings.crs, "`crs`") if settings.crs else None

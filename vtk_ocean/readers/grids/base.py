@@ -1,5 +1,6 @@
 """What the readers need of a horizontal grid. A new kind of grid implements this, in one new module."""
 
+import itertools
 from abc import ABC, abstractmethod
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self
@@ -10,7 +11,7 @@ from pyproj import CRS
 from vtk_ocean.geo.frame import GEOD, Frame, wrap_longitude
 from vtk_ocean.geo.regions import Region, checked, extent_of, outside
 from vtk_ocean.model.cells import Cells
-from vtk_ocean.model.grid import Grid, quadrilaterals_of
+from vtk_ocean.model.grid import Grid, gaps_of, quadrilaterals_of
 from vtk_ocean.readers.dataset import FIRST, Selection, Variable
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
@@ -40,6 +41,11 @@ class FileGrid(ABC):
     @property
     @abstractmethod
     def node_count(self) -> int: ...
+
+    @property
+    def gaps(self) -> list[str]:
+        """In words: where a step far wider than its neighbours is a hole."""
+        return []
 
     @abstractmethod
     def place_nodes(self) -> Grid: ...
@@ -83,7 +89,8 @@ class FileGrid(ABC):
         """The seabed of heights at the nodes. Unless the grid has a map of its own, it is on the scene's."""
         nodes, corners = self.nodes, self.nodes.triangles
         if corners is None:
-            corners = quadrilaterals_of(np.arange(heights.size).reshape(heights.shape))
+            numbers = np.arange(heights.size).reshape(heights.shape)
+            corners = np.vstack([quadrilaterals_of(numbers[block]) for block in blocks_of(nodes)])
         return Cells.of(frame, *frame.to_scene(*nodes.places()), heights, corners, land)
 
     def rim(self, heights: Floats) -> tuple[Bools, Bools] | None:
@@ -112,6 +119,14 @@ class StructuredGrid(FileGrid):
         if not self.geographic:
             return np.arctan2(np.gradient(nodes.lat, axis=1), np.gradient(nodes.lon, axis=1))
         return row_angle(nodes.lon, nodes.lat)
+
+
+def blocks_of(nodes: Grid) -> list[tuple[slice, slice]]:
+    """The rows and columns of each part of a grid that has no gap in it."""
+    columns, rows = (
+        [slice(*ends) for ends in itertools.pairwise([0, *(gaps + 1), None])] for gaps in gaps_of(nodes)
+    )
+    return list(itertools.product(rows, columns))
 
 
 def row_angle(lon: Floats, lat: Floats) -> Floats:

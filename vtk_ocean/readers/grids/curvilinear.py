@@ -8,7 +8,7 @@ from pyproj import CRS
 
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Region, cells_in
-from vtk_ocean.model.grid import Grid
+from vtk_ocean.model.grid import Grid, gaps_of
 from vtk_ocean.readers.grids.base import StructuredGrid
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
@@ -23,13 +23,27 @@ class CurvilinearGrid(StructuredGrid):
     crs: CRS | None
     rows: Ints
     columns: Ints
+    before_gaps: tuple[Ints, Ints] | None = None  # the file's columns and rows, once a crop could hide them
 
     @property
     def kind(self) -> str:
         return f"curvilinear, {len(self.columns)} x {len(self.rows)}"
 
+    @property
+    def gaps(self) -> list[str]:
+        names = zip(("columns", "rows"), self._before_gaps(), strict=True)
+        return [f"between {name} {first} and {first + 1}" for name, firsts in names for first in firsts]
+
+    def _before_gaps(self) -> tuple[Ints, Ints]:
+        columns, rows = gaps_of(self.nodes)
+        return self.columns[columns], self.rows[rows]
+
     def place_nodes(self) -> Grid:
-        return Grid(self.lon, self.lat, geographic=self.geographic)
+        if self.before_gaps is None:
+            return Grid(self.lon, self.lat, geographic=self.geographic)
+        pairs = zip((self.columns, self.rows), self.before_gaps, strict=True)
+        columns, rows = (np.flatnonzero(np.isin(index[:-1], firsts)) for index, firsts in pairs)
+        return Grid(self.lon, self.lat, geographic=self.geographic, gaps=(columns, rows))
 
     def is_mirrored(self) -> bool:
         """Whether its y lies clockwise of its x. A model's never does, until a user reverses an axis."""
@@ -47,8 +61,10 @@ class CurvilinearGrid(StructuredGrid):
         if not j.size:
             return None
         rows, columns = slice(j.min(), j.max() + 2), slice(i.min(), i.max() + 2)
-        lon_part, lat_part = self.lon[rows, columns], self.lat[rows, columns]
-        return replace(self, lon=lon_part, lat=lat_part, rows=self.rows[rows], columns=self.columns[columns])
+        part = replace(self, lon=self.lon[rows, columns], lat=self.lat[rows, columns])
+        return replace(
+            part, rows=self.rows[rows], columns=self.columns[columns], before_gaps=self._before_gaps()
+        )
 
     def interpolate(self, layers: Floats, frame: Frame, x: Floats, y: Floats) -> Floats:
         from vtk_ocean.readers.grids.rasterize import Rasterizer

@@ -9,6 +9,7 @@ import numpy as np
 
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.grid import Grid
+from vtk_ocean.readers.grids.base import blocks_of
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import inline, kernel
 
@@ -30,8 +31,9 @@ class Rasterizer:
         return image
 
     def quadrilaterals(self, nodes: Grid, layers: Floats) -> Floats:
-        image = self._blank(layers)
-        _fill_quadrilaterals(image, self._points(nodes, layers), self._period())
+        image, points = self._blank(layers), self._points(nodes, layers)
+        for block in blocks_of(nodes):
+            _fill_quadrilaterals(image, np.ascontiguousarray(points[block]), self._period())
         return image
 
     def _blank(self, layers: Floats) -> Floats:

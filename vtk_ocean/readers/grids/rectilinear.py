@@ -42,7 +42,6 @@ class RectilinearGrid(StructuredGrid):
 
     @property
     def gaps(self) -> list[str]:
-        """In words: the stretches of its axes that have no samples."""
         names = ("lon", "lat") if self.x.is_longitude else ("x", "y")
         axes = zip(names, (self.x, self.y), strict=True)
         return [f"{name} {low:.10g} to {high:.10g}" for name, axis in axes for low, high in axis.gaps]
