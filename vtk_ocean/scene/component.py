@@ -38,6 +38,7 @@ from vtk_ocean.scene.export.movies import frame_times, save_movie
 from vtk_ocean.scene.export.stills import save_still
 from vtk_ocean.scene.markers import markers_from
 from vtk_ocean.scene.scene import algorithms_for
+from vtk_ocean.scene.seam import extend_under_dive
 from vtk_ocean.scene.shared_colours import share_speed_classes
 from vtk_ocean.scene.tracks import TrackArguments, add_tracks, fit_tracks
 from vtk_ocean.scene.viewer import Viewer
@@ -588,6 +589,7 @@ class Ocean(Drawing):
 
     def _keep_composed(self) -> None:
         """Fit the colours, the exaggeration and the camera to what has been added."""
+        extend_under_dive(self.scene)
         share_speed_classes(self._scenes.values())
         water.fit_fields(self.scene)
         fit_tracks(self.scene)

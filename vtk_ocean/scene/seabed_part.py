@@ -41,13 +41,16 @@ def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
     x, y = seabed.frame.to_scene(*np.transpose([(point.lon, point.lat) for point in read_waypoints(path)]))
     if not is_over(seabed, x, y).all():
         return seabed  # the planner says what is wrong
-    if seabed.columns_round_the_world:
-        on_the_map, x = x, seabed.frame.unwrapped(x)
-        if not is_ridden and np.array_equal(x, on_the_map):
-            return seabed
+    on_the_map, x = x, seabed.frame.unwrapped(x) if seabed.columns_round_the_world else x
+    if not ((crosses_seam := not np.array_equal(x, on_the_map)) or is_ridden):
+        return seabed
     margin = max(float(np.ptp([x, y], axis=1).max()), _ROUTE_MARGIN * max(seabed.spacing))
+    if crosses_seam:  # then all the world is cut too, with its seam elsewhere
+        margin = min(margin, (seabed.width - float(np.ptp(x))) / 2)
     x0, x1, y0, y1 = bounds = box_round(seabed, x, y, margin)
-    if (x1 - x0) * (y1 - y0) > _WORTH_CUTTING * np.prod(seabed.shape) * np.prod(seabed.spacing):
+    if not crosses_seam and (x1 - x0) * (y1 - y0) > _WORTH_CUTTING * np.prod(seabed.shape) * np.prod(
+        seabed.spacing
+    ):
         return seabed
     return crop(seabed, seabed.frame.region(bounds))
 
