@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from charset_normalizer import from_bytes
+
+from vtk_ocean.readers.formats.tables.text import decoded
 
 LABELS = {
     "lon": ("lon", "long", "longitude", "lng", "x"),
@@ -24,8 +25,6 @@ SPEEDS = dict.fromkeys(("", "m s", "m s 1", "ms", "mps"), 1.0) | {"cm s": 0.01, 
 SPEEDS |= dict.fromkeys(("kn", "kt", "kts", "knot", "knots"), 1852 / 3600)
 YES, NO = ("1", "true", "yes", "y", "x"), ("0", "false", "no", "n")
 BLANK = ("", "-", "na", "n/a", "nan", "null", "none")
-# The first that fits is taken: a short table is too little to guess from.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 LONGEST = 64  # characters of a number or an angle
 
 _TO_ASCII = {code + 0xFEE0: code for code in range(33, 127)} | dict.fromkeys(map(ord, "−–"), ord("-"))
@@ -55,8 +54,7 @@ def words_of(text: str) -> str:
 
 
 def text_of(content: bytes) -> str:
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=np.inf)
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
+    return decoded(content)[1]
 
 
 def _meaning_of(label: str) -> tuple[str, str]:

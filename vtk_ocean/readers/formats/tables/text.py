@@ -14,6 +14,12 @@ def first_lines(start: bytes, is_whole: bool) -> tuple[str, list[str]]:
     if not is_whole:  # it must not end inside a letter, which takes up to four bytes
         end = max(start.rfind(b"\n"), start.rfind(b"\r"))
         start = start[: end // 4 * 4 if b"\0" in start else end]
-    readings = from_bytes(start, cp_isolation=ENCODINGS, threshold=float("inf"))
+    encoding, text = decoded(start)
+    return encoding, re.split(r"\r\n?|\n", text) if encoding else []
+
+
+def decoded(content: bytes) -> tuple[str, str]:
+    """The encoding and the text. Both are empty if it is no text."""
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=float("inf"))
     reading = min(readings, key=lambda each: ENCODINGS.index(each.encoding), default=None)
-    return (reading.encoding, re.split(r"\r\n?|\n", str(reading))) if reading is not None else ("", [])
+    return ("", "") if reading is None else (reading.encoding, str(reading))
