@@ -129,3 +129,25 @@ def test_only_the_fields_in_use_are_fetched(grib, tmp_path, edition):
         server.fault = "cut"
         with pytest.raises(FileError, match=f"Cannot read {server.url}/forecast: the transfer failed"):
             source.read(5)
+
+
+@pytest.mark.parametrize("follows_grid", [0, 1])
+def test_a_polar_map_whose_components_may_follow_its_axes(grib, follows_grid):
+    """Its y points north along 0 E, so at 45 E its x points 45 degrees south of east."""
+    import eccodes
+
+    def polar(number, value):
+        handle = eccodes.codes_grib_new_from_samples("polar_stereographic_sfc_grib2")
+        keys = {"discipline": 10, "parameterCategory": 1, "parameterNumber": number, "Nx": 9, "Ny": 9}
+        keys |= {"latitudeOfFirstGridPointInDegrees": 70, "longitudeOfFirstGridPointInDegrees": 44}
+        keys |= {"orientationOfTheGridInDegrees": 0, "LaDInDegrees": 60, "jScansPositively": 1}
+        keys |= {"DxInMetres": 20_000, "DyInMetres": 20_000, "resolutionAndComponentFlags": 8 * follows_grid}
+        for key, each in (keys | {"numberOfDataPoints": 81}).items():
+            eccodes.codes_set(handle, key, each)
+        eccodes.codes_set_values(handle, np.full(81, value))
+        content = eccodes.codes_get_message(handle)
+        eccodes.codes_release(handle)
+        return content
+
+    expected = np.exp(-1j * np.pi / 4 * follows_grid)
+    assert current(grib(polar(2, 1.0), polar(3, 0.0)), 45, 70) == pytest.approx(expected, abs=0.01)

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.dialects.derived import gathered, label, split
 
@@ -39,8 +37,8 @@ def _split_constituents(dataset: Dataset) -> None:
     values = dataset.named("R1")
     if values is None or "LSTSCI" not in values.sizes or "NAMCON" not in dataset.texts:
         return
-    names = np.ravel(dataset.read_text("NAMCON", keep=values.dims)[0])
-    names = [re.sub(r"\W+", "_", name).lower() for name in names]
+    stored, _ = dataset.read_text("NAMCON", keep=values.dims)
+    names = [re.sub(r"\W+", "_", name).lower() for name in stored.ravel()]
     if len(set(names)) == values.sizes["LSTSCI"]:
         label(values, **NO_WATER)
         shared = {"coordinates": values.text("coordinates")}

@@ -1,5 +1,6 @@
 """GRIB, editions 1 and 2, through xarray and cfgrib. A field is read when its time and its level are used."""
 
+import atexit
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ PARAMETERS = {  # by the numbers of code tables 2 and 4.2: a name, a unit and a 
     ((88,), (10, 4, 3)): ("salinity", "kg kg-1", "sea_water_salinity"),
 }
 ALONG_THE_GRID = {"u": "sea_water_x_velocity", "v": "sea_water_y_velocity"}
+RELATIVE_TO_GRID = 8  # the flag, which ecCodes names only for some grids
 ON_LONLAT_AXES = ("regular_ll", "regular_gg", "mercator")
 VARIABLE_KEYS = ("cfVarName", "paramId", "typeOfLevel", "stepType", "md5GridSection")
 PLACE_KEYS = ("validityDate", "validityTime", "level:float", "number", "directionNumber", "frequencyNumber")
@@ -87,6 +89,9 @@ def _header(stored: StoredField) -> Any:
     return _parsed(stored.without_data())
 
 
+atexit.register(_header.cache_clear)  # a message cannot be freed once its library has gone
+
+
 def _parsed(content: bytes) -> Any:
     import cfgrib
     import eccodes
@@ -117,7 +122,8 @@ def _parameter(field: _Field) -> dict[str, Any]:
     numbers = tuple(field[f"{key}:int"] for key in PARAMETER_KEYS[field["edition"]])
     for known, (name, units, standard_name) in PARAMETERS.items():
         if numbers in known:
-            if field.get("uvRelativeToGrid") and field["gridType"] not in ON_LONLAT_AXES:
+            follows_grid = field.get("resolutionAndComponentFlags", 0) & RELATIVE_TO_GRID
+            if follows_grid and field["gridType"] not in ON_LONLAT_AXES:
                 standard_name = ALONG_THE_GRID.get(name, standard_name)
             names = dict.fromkeys(("name", "shortName", "cfVarName"), name)
             return names | {"paramId": -1, "units": units, "cfName": standard_name}

@@ -18,11 +18,11 @@ ROW = 1 << 32  # a box's number is its row times this, plus its column
 
 def doublings_of(x: Floats, y: Floats, size: float) -> NDArray[np.uint8]:
     """For each point, how often boxes of `size` metres must double to suit the survey there."""
-    keys = (y * (2 / size)).astype(np.int64) * ROW
-    keys += (x * (2 / size)).astype(np.int64)
-    finest = fine = _distinct(keys)[0]  # the sub-boxes of the first doubling
+    keys = (y / size).astype(np.int64) * ROW
+    keys += (x / size).astype(np.int64)
+    finest = fine = _distinct(keys)[0]
     doublings = np.zeros(len(finest), np.uint8)
-    for times in range(1, MOST_DOUBLINGS + 1):
+    for times in range(2, MOST_DOUBLINGS + 1):  # after just one doubling, the densest part may look sparse
         boxes, counts = _distinct(_halved(fine, 2))
         if len(boxes) < FILLED_OF_25:
             break
@@ -31,9 +31,13 @@ def doublings_of(x: Floats, y: Floats, size: float) -> NDArray[np.uint8]:
         inside = inside[_count_around(inside, boxes, 2) >= FILLED_OF_25]
         if len(inside):
             suited = sparse[_count_around(sparse, inside, 1) > 0]
-            doublings[_are_among(_halved(finest, times + 1), suited)] = times
+            doublings[_are_among(_halved(finest, times), suited)] = times
         fine = _distinct(_halved(fine, 1))[0]
-    return doublings[finest.searchsorted(keys)] if doublings.any() else np.zeros(len(x), np.uint8)
+    marked = np.flatnonzero(doublings)
+    if not len(marked):
+        return np.zeros(len(x), np.uint8)
+    nearest = marked.take(finest[marked].searchsorted(keys), mode="clip")  # quicker than to search them all
+    return doublings[nearest] * (finest[nearest] == keys)
 
 
 def _distinct(keys: Ints) -> tuple[Ints, Ints]:

@@ -33,8 +33,8 @@ def require_z_levels(around: Surroundings, dim: str, axis: Variable, report: Rea
     some = np.unique(rows[np.linspace(0, len(rows) - 1, SAMPLED_ROWS + 2)[1:-1].astype(int)])
     is_whole = not _wet(variable, len(depths) - 1, some).any()
     level = len(depths) - 1 - is_whole
-    if 5 * _wet(variable, level, some).sum() <= _wet(variable, 0, some).sum():
-        return
+    if not 0 < _wet(variable, 0, some).sum() < 5 * _wet(variable, level, some).sum():
+        return  # few columns reach that level, as with z levels; or the water is at rest
     top, deep = _wet(variable, 0, rows), _wet(variable, level, rows)
     sign = f"its level of {depths[level]:g} m has water"
     if (floor := around.floor()) and (bed := _bed(floor.model, top.shape)) is not None:
