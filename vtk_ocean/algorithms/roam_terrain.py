@@ -37,6 +37,7 @@ from vtk_ocean.terrain.frustum import frustum_of
 from vtk_ocean.terrain.irregular import mesh_of_cells
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.roam import DEFAULT_SHARE, NO_SEABED, Roam
+from vtk_ocean.terrain.streaming.limits import Limits
 from vtk_ocean.terrain.streaming.meshing import StreamedMesh
 from vtk_ocean.terrain.tables import Tables
 from vtk_ocean.terrain.tiles import mesh_in_tiles, placement_of
@@ -169,8 +170,8 @@ class RoamTerrainFilter(ViewAlgorithm[TerrainSettings], TerrainProperties):
         if self._streamed is None or self.view is None or self.settings.shoal_safe:
             return False
         placement = self._streamed.pyramid.placement(frame_of(image))
-        frustum = frustum_of(self.view, placement, self._mirrored)
-        fill_surface(output, self._streamed.mesh(frustum, self.settings, self._waits), placement)
+        limits = Limits.of(self.view, placement, self._mirrored, self.settings)
+        fill_surface(output, self._streamed.mesh(limits, self.settings.max_triangles, self._waits), placement)
         self.is_whole = self._streamed.is_whole
         return True
 

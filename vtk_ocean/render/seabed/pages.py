@@ -21,7 +21,7 @@ from vtk_ocean.terrain.streaming.store import Key, Tile
 SIDE = 128  # samples, as in dem_pages.glsl
 _MARGIN = 16  # samples round a page that are read for its slopes and hollows
 _HOLLOW_LEVELS = 4
-_HELD = 24  # pages that `heights` keeps in memory: those of one look, at least
+_HELD = 96  # pages for numbers that stay in memory: those of one look, at least
 _BYTES = np.array([1, 256, 65536])
 
 
@@ -40,12 +40,14 @@ class Pages:
 
     def get(self, keys: Sequence[Key], waits: bool, purpose: str = "numbers") -> list[Tile | None]:
         """Unless it `waits`, missing pages are None, and are ordered in place of the purpose's last ones."""
+        build, pages = self._builds[purpose], [self._store.at_hand(key) for key in keys]
+        missing = [key for key, page in zip(keys, pages, strict=True) if page is None]
         if waits:
-            return list(self._store.fetch(keys, self._builds[purpose]))
-        pages = [self._store.at_hand(key) for key in keys]
-        self._store.order(
-            [k for k, page in zip(keys, pages, strict=True) if page is None], self._builds[purpose]
-        )
+            pages = list(self._store.fetch(keys, build))
+        elif missing or purpose == "shading":
+            self._store.order(missing, build)
+        if purpose == "numbers":
+            self._latest.extend(filter(None, pages))
         return pages
 
     def heights(self, level: int, columns: Floats, rows: Floats, waits: bool = True) -> Floats | None:
@@ -62,7 +64,6 @@ class Pages:
             if page is None:
                 return None
             on = numbers == number
-            self._latest.append(page)
             found[on] = bilinear(known_heights(page), x[on] % SIDE + 0.5, y[on] % SIDE + 0.5)
         heights[inside] = found
         return heights

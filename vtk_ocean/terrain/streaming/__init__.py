@@ -2,6 +2,7 @@
 
 lattice    the even grid that the pyramid is laid on, finer wherever a finer survey lies
 store      tiles in memory and in the cache, and the threads that build them
+limits     the errors that are allowed, and their size on screen
 bintree    one tile's largest errors as a sparse ROAM tree, and its triangles for a view
 meshing    the tiles for a view, as one mesh
 seams      the triangles that close the gaps between tiles

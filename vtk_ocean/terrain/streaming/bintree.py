@@ -4,14 +4,14 @@ Each node is a diamond, and stands for the sample that splits it. Errors are mea
 tile's samples, so the tree is as exact as the full tables, down to the largest error that was left out.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from vtk_ocean.support.arrays import Floats, Ints
+from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 from vtk_ocean.terrain.diamonds import CENTRE, QUARTERS, SIDES, SOUTH, WEST, Diamonds, Table
-from vtk_ocean.terrain.frustum import Frustum, pixels_in
+from vtk_ocean.terrain.streaming.limits import Limits, pixels_for
 from vtk_ocean.terrain.tables import COAST, RIM, SURVEYED, Tables
 
 NODE = np.dtype(
@@ -42,39 +42,37 @@ class Tree(NamedTuple):
 
 
 def trees_of(tables: Tables, misfits: Floats | None, counts: tuple[int, ...]) -> list[Tree]:
-    """Trees with at most so many diamonds each, from few to many.
+    """Trees of the so many largest errors and half as many widest coasts and rims, from few to many.
 
     `misfits` is how far the user's own samples may lie off each cell's triangles, if they are others.
     """
-    diamonds = tables.diamonds
-    side = 1 << max(diamonds.top - 1, 1)
+    side = 1 << max(tables.diamonds.top - 1, 1)
     lookup = _Lookup(tables, misfits, side)
-    # Ranks are nested as errors are, so the best few are always a whole tree.
-    places: Ints = np.empty((2, 0), np.int64)
-    found: Table = np.empty(0, NODE)
-    newest, cut = np.array([[side], [side]]), 0.0  # in half cells, so that the cells' centres are whole too
-    while newest.shape[1] and not np.any(newest & 1):
-        nodes, surveyed = lookup.nodes(newest)
-        is_wanted = (surveyed & (lookup.rank(nodes) > cut)) | (len(found) == 0)
-        places, found = np.hstack([places, newest[:, is_wanted]]), np.concatenate([found, nodes[is_wanted]])
-        if len(found) > counts[-1]:
-            cut = _cut(lookup.rank(found), counts[-1])
-            places, found = _best(places, found, lookup.rank(found), cut)
-            is_wanted &= lookup.rank(nodes) > cut
-        numbers = np.unique(_number(_children(newest[:, is_wanted]).reshape(2, -1), side))
-        newest = np.array(np.divmod(numbers[numbers >= 0], 2 * side + 1)[::-1])
-    ranks = lookup.rank(found)
-    return [_linked(lookup, *_best(places, found, ranks, _cut(ranks, count)), side) for count in counts]
+    # Both sizes are nested, so all that pass a cut are a whole tree. It is grown one level at a time.
+    newest = np.array([[side], [side]])  # in half cells, so that the cells' centres are whole too
+    places, sizes = newest, lookup.sizes(newest)[0]
+    while newest.size:
+        numbers = np.sort(_number(_children(newest).reshape(2, -1), side))
+        newest = np.array(np.divmod(numbers[np.diff(numbers, prepend=-1) > 0], 2 * side + 1)[::-1])
+        if np.any(newest & 1):
+            break
+        found, surveyed = lookup.sizes(newest)
+        old, places, sizes = (
+            places.shape[1],
+            np.hstack([places, newest]),
+            np.hstack([sizes, found * surveyed]),
+        )
+        chosen = _largest(sizes, counts[-1])
+        newest, places, sizes = newest[:, chosen[old:]], places[:, chosen], sizes[:, chosen]
+    return [_linked(lookup, places[:, _largest(sizes, count)], side) for count in counts]
 
 
-def _cut(ranks: Floats, count: int) -> float:
-    return float(np.partition(ranks, -count - 1)[-count - 1]) if len(ranks) > count else 0.0
-
-
-def _best(places: Ints, nodes: Table, ranks: Floats, cut: float) -> tuple[Ints, Table]:
-    chosen = ranks > cut
-    chosen[0] = True
-    return places[:, chosen], nodes[chosen]
+def _largest(sizes: Floats, count: int) -> Bools:
+    """Which diamonds are kept, by their errors and their sizes across. The first always is."""
+    chosen = np.arange(sizes.shape[1]) == 0
+    for values, most in zip(sizes, (count, count // 2), strict=True):
+        chosen |= values > (np.partition(values, -most - 1)[-most - 1] if len(values) > most else 0)
+    return chosen
 
 
 def _number(places: Ints, side: int) -> Ints:
@@ -96,20 +94,20 @@ def _children(places: Ints) -> Ints:
     return places[..., None] + ways * half[:, None] // 2
 
 
-def _linked(lookup: "_Lookup", places: Ints, found: Table, side: int) -> Tree:
+def _linked(lookup: "_Lookup", places: Ints, side: int) -> Tree:
     children = _children(places).reshape(2, -1)
     numbers, wanted = _number(places, side), _number(children, side)
     order = np.argsort(numbers)
     links = order[np.minimum(np.searchsorted(numbers, wanted, sorter=order), len(order) - 1)]
     missing = numbers[links] != wanted
-    left, surveyed = lookup.nodes(children[:, missing])
+    left, surveyed = lookup.sizes(children[:, missing])
     links += ROOT
     links[missing] = np.where(surveyed, LEFT_OUT, UNSURVEYED)
-    nodes = np.concatenate([np.zeros(ROOT, NODE), found])
+    nodes = np.concatenate([np.zeros(ROOT, NODE), lookup.nodes(places)])
     nodes["children"][ROOT:] = links.reshape(-1, 4)
     nodes["x"][:ROOT], nodes["y"][:ROOT] = (0, side, side, 0), (0, 0, side, side)
     nodes["height"] = lookup.heights_at(nodes["x"], nodes["y"])
-    return Tree(nodes, *(float(left[name][surveyed].max(initial=0)) for name in ("error", "across")))
+    return Tree(nodes, *(left * surveyed).max(axis=1, initial=0).tolist())
 
 
 class _Lookup:
@@ -121,42 +119,49 @@ class _Lookup:
         if misfits is not None:
             self._errors = self._errors + diamonds.nest(np.zeros_like(self._errors), np.maximum, misfits)
         self._starts = _starts_of(diamonds)
-        # What a cell of coast is worth beside an error: a slope that is steep here looks like one in one.
-        some = tables.heights[:: tables.heights.shape[0] // 16 + 1]
-        self._metres_a_cell = max(float(np.percentile(np.abs(np.diff(some)), 90)) / 4, 1e-3)
-
-    def rank(self, nodes: Table) -> Floats:
-        return np.maximum(nodes["error"], nodes["across"] * np.float32(self._metres_a_cell))
 
     def heights_at(self, x: Ints, y: Ints) -> Floats:
         rows, columns = self._tables.heights.shape
         return self._tables.heights[np.minimum(y, rows - 1), np.minimum(x, columns - 1)]
 
-    def nodes(self, places: Ints) -> tuple[Table, Table]:
-        """Nodes with no heights or children, and whether anything is surveyed in each."""
-        tables, diamonds, (x, y) = self._tables, self._tables.diamonds, places
+    def sizes(self, places: Ints) -> tuple[Floats, Bools]:
+        """Their errors and their sizes across (2, diamonds), and whether anything is surveyed in each."""
+        index, inside = self._index(places)
         half, is_centre = _half_sides(places)
-        level = np.log2(np.maximum(half, 1)).astype(int)
-        row, column = y >> (level + 1), x >> (level + 1)
-        heights, widths = diamonds.heights[level], diamonds.widths[level]
-        inside = (_number(places, self._side) >= 0) & (row < heights) & (column < widths)
-        plane = np.where(is_centre, CENTRE, np.where(x & half, SOUTH, WEST))
-        index = np.where(inside, self._starts[level] + (plane * heights + row) * widths + column, 0)
-        marks, is_cell = tables.marks[index] * inside, level == 0  # the grid's own cells never split
-        entry = np.where(is_cell, 0, index)
-
-        nodes = np.zeros(len(x), NODE)
-        nodes["x"], nodes["y"] = x >> 1, y >> 1
-        nodes["error"] = np.where(is_cell, 0, self._errors[entry])
+        marks, is_cell = self._tables.marks[index] * inside, half == 1  # the grid's own cells never split
+        errors = self._errors[index * ~is_cell] * ~is_cell
         if self._misfits is not None:
-            nodes["error"][is_cell & inside] = self._misfits[row[is_cell & inside], column[is_cell & inside]]
-        radius = half / 2 * np.where(is_centre, 2**0.5, 1) * ~is_cell
-        nodes["across"] = radius * np.where(marks & RIM == RIM, 2, marks & COAST > 0)
+            errors[is_cell & inside] = self._misfits[tuple(places[::-1, is_cell & inside] >> 1)]
+        radius = half * np.where(is_centre, 0.5**0.5, 0.5) * ~is_cell
+        across = radius * np.where(marks & RIM == RIM, 2, marks & COAST > 0)
+        return np.array([errors, across], np.float32), marks & SURVEYED > 0
+
+    def nodes(self, places: Ints) -> Table:
+        """With no heights or children yet."""
+        tables, nodes, (index, _) = self._tables, np.zeros(places.shape[1], NODE), self._index(places)
+        half, is_centre = _half_sides(places)
+        nodes["x"], nodes["y"] = places >> 1
+        nodes["error"], nodes["across"] = self.sizes(places)[0]
         nodes["reach"] = half / 2 * np.where(is_centre, 3.01, 2.008)  # as in walk.py
         below, above = tables.bounds
-        nodes["low"] = tables.highest - below[entry] * tables.height_step
-        nodes["high"] = tables.lowest + above[entry] * tables.height_step
-        return nodes, marks & SURVEYED > 0
+        nodes["low"] = tables.highest - below[index] * tables.height_step
+        nodes["high"] = tables.lowest + above[index] * tables.height_step
+        return nodes
+
+    def _index(self, places: Ints) -> tuple[Ints, Bools]:
+        """Where in the tables each is, and whether it is there at all."""
+        diamonds, (x, y), (half, is_centre) = self._tables.diamonds, places, _half_sides(places)
+        level = np.maximum(np.frexp(half.astype(np.float32))[1] - 1, 0)
+        row, column = y >> (level + 1), x >> (level + 1)
+        heights, widths = diamonds.heights[level], diamonds.widths[level]
+        inside = (
+            (np.minimum(x, y) >= 0)
+            & (np.maximum(x, y) <= 2 * self._side)
+            & (row < heights)
+            & (column < widths)
+        )
+        plane = np.where(is_centre, CENTRE, np.where(x & half, SOUTH, WEST))
+        return (self._starts[level] + (plane * heights + row) * widths + column) * inside, inside
 
 
 def _starts_of(diamonds: Diamonds) -> Ints:
@@ -175,17 +180,16 @@ class Output(NamedTuple):
     numbers: Ints  # scratch: each node's vertex
     stack: Ints  # scratch
 
+    @classmethod
+    def with_room(cls, nodes: int, in_a_tile: int, worst: list[float]) -> Self:
+        """For so many nodes in all. Room that is never touched costs nothing."""
+        pairs, threes = np.empty((nodes, 2), np.int32), np.empty((2 * nodes, 3), np.int32)
+        scratch = np.empty(2 * in_a_tile, np.int32), np.empty((64, 4), np.int32)
+        return cls(np.empty((nodes, 3)), threes, pairs, np.zeros(3, np.int64), np.array(worst), *scratch)
+
 
 @bare_kernel
-def add_triangles(
-    nodes: Table,
-    place: Floats,
-    frustum: Frustum,
-    pixel_error: float,
-    max_error: float,
-    coast: bool,
-    out: Output,
-) -> None:
+def add_triangles(nodes: Table, place: Floats, limits: Limits, out: Output) -> None:
     """Split a tile's triangles until they meet both errors, or the tree ends.
 
     `place` is the tile's first column and row, its step, and its last sample along x and y.
@@ -200,7 +204,7 @@ def add_triangles(
     while depth:
         depth -= 1
         apex, left, right, middle = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
-        if middle < 0 or not _splits(nodes[middle], place, frustum, pixel_error, max_error, coast, out.worst):
+        if middle < 0 or not _splits(nodes[middle], place, limits, out.worst):
             _add_triangle(nodes, apex, left, right, place, out)
             continue
         for a, b in ((apex, left), (right, apex)):
@@ -216,28 +220,14 @@ def add_triangles(
 
 
 @bare_inline
-def _splits(
-    node: Table,
-    place: Floats,
-    frustum: Frustum,
-    pixel_error: float,
-    max_error: float,
-    coast: bool,
-    worst: Floats,
-) -> bool:
-    step = place[2]
-    size = max(node["error"] * frustum.per_metre, coast * node["across"] * step * frustum.per_cell)
-    box = (
-        place[0] + node["x"] * step,
-        place[1] + node["y"] * step,
-        node["reach"] * step,
-        1.0 * node["low"],
-        1.0 * node["high"],
-    )
-    pixels = pixels_in(frustum, box, size, min(worst[1], pixel_error))
-    if pixels > pixel_error or node["error"] > max_error:
+def _splits(node: Table, place: Floats, limits: Limits, worst: Floats) -> bool:
+    step, error = place[2], 1.0 * node["error"]
+    x, y = place[0] + node["x"] * step, place[1] + node["y"] * step
+    box = x, y, node["reach"] * step, 1.0 * node["low"], 1.0 * node["high"]
+    pixels = pixels_for(limits, box, error, node["across"] * step)
+    if pixels > limits.pixel_error or error > limits.max_error:
         return True
-    worst[0], worst[1] = max(worst[0], node["error"]), max(worst[1], pixels)
+    worst[0], worst[1] = max(worst[0], error), max(worst[1], pixels)
     return False
 
 

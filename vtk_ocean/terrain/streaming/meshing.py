@@ -14,14 +14,12 @@ from vtk_ocean.errors import SettingError
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.readers.bathymetry.cache import Arrays
-from vtk_ocean.settings.terrain import TerrainSettings
 from vtk_ocean.support.arrays import Floats
-from vtk_ocean.support.jit import bare_kernel
 from vtk_ocean.terrain.diamonds import Table
-from vtk_ocean.terrain.frustum import Frustum, pixels_in
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.streaming.bintree import NODE, Output, add_triangles, trees_of
 from vtk_ocean.terrain.streaming.lattice import ANY_HEIGHT
+from vtk_ocean.terrain.streaming.limits import Limits, pixels_for_tile
 from vtk_ocean.terrain.streaming.pyramid import Pyramid
 from vtk_ocean.terrain.streaming.seams import joined
 from vtk_ocean.terrain.streaming.store import Key, Tile
@@ -30,7 +28,8 @@ from vtk_ocean.terrain.tables import Tables
 # Sides of tiles, as powers of two of their cells: the smallest, and the largest that is read at once.
 SMALLEST, LARGEST, LARGEST_PAINTED = 7, 11, 10
 _FULL = (2**SMALLEST + 1) ** 2  # diamonds in a tree
-_KINDS = {"mesh-1k": 1024, "mesh-4k": 4096, "mesh": _FULL}  # the largest tiles have all three
+_KINDS = {"mesh-1k": 1024, "mesh-4k": 4096, "mesh": _FULL}
+_FIRST_KIND, _QUARTERS_KIND, _ = _KINDS  # quarters are needed only once a full tree is too few
 _FULLER = dict(zip(_KINDS, list(_KINDS)[1:], strict=False))
 _MOST_OVERSAMPLING = 6  # halvings of the step below a seabed's own
 _STAND_IN = 32  # cells along the side of a tile that stands in for one that is not loaded
@@ -46,7 +45,7 @@ class _Square:
     key: Key  # its level is that of its side
     place: Floats  # as `add_triangles` takes it
     is_readable: bool  # at once. If not, it is only ever split.
-    is_last: bool  # nothing finer is to be had
+    is_last: bool  # its quarters would have no more
     low: float
     high: float
     left_out: tuple[float, float] | None = None  # the largest error, and the widest coast or rim
@@ -72,27 +71,39 @@ class StreamedMesh:
         self._stand_ins: dict[_Square, Table] = {}
         self.is_whole = True  # the last mesh had all its tiles
 
-    def mesh(self, frustum: Frustum, settings: TerrainSettings, waits: bool) -> Mesh:
+    def mesh(self, limits: Limits, budget: int | None, waits: bool) -> Mesh:
         """In the lattice's columns and rows. Unless it `waits`, coarser tiles stand in for missing ones."""
-        pixel_error, max_error = (
-            settings.pixel_error,
-            np.inf if settings.max_error is None else settings.max_error,
-        )
-        coast, budget = settings.keep_coastline is not False, settings.max_triangles or np.inf
-        mesh = self._mesh(frustum, pixel_error, max_error, coast, waits)
-        while len(mesh.triangles) > budget:
-            if pixel_error > 1e6:
+        mesh = self._mesh(limits, waits)
+        while budget and len(mesh.triangles) > budget:
+            if limits.pixel_error > 1e6:
                 raise SettingError(f"This view needs a `max_triangles` of at least {len(mesh.triangles):,}.")
-            more = max(np.sqrt(len(mesh.triangles) / budget), 1.1)
-            pixel_error, max_error = more * pixel_error, more * max(max_error, 1e-3)
-            mesh = self._mesh(frustum, pixel_error, max_error, coast, waits)
+            more = max((len(mesh.triangles) / budget) ** 0.5, 1.1)
+            errors = {
+                "pixel_error": more * limits.pixel_error,
+                "max_error": more * max(limits.max_error, 1e-3),
+            }
+            mesh = self._mesh(limits := limits._replace(**errors), waits)  # type: ignore[arg-type]
         return mesh
 
-    def _mesh(self, frustum: Frustum, pixel_error: float, max_error: float, coast: bool, waits: bool) -> Mesh:
-        request = _Request(frustum, pixel_error, max_error, coast)
+    def _mesh(self, limits: Limits, waits: bool) -> Mesh:
+        choice = self._choice(limits, waits)
+        self._stand_ins = {each: self._stand_in(each) for each in choice.stand_ins}
+        by_size = limits._replace(max_error=np.inf, coast=True)
+        parts = [(tile["nodes"], square.place, limits) for square, tile in choice.tiles]
+        parts += [(nodes, _stand_in_place(each), by_size) for each, nodes in self._stand_ins.items()]
+        out = Output.with_room(sum(len(nodes) for nodes, *_ in parts), _FULL, choice.worst)
+        for part in parts:
+            if len(part[0]):
+                add_triangles(*part, out)
+        points, triangles = out.points[: out.counts[0]], out.triangles[: out.counts[1]]
+        triangles = joined(points, triangles, out.borders[: out.counts[2]])
+        error, pixels = (out.worst if self.is_whole else np.full(2, np.inf)).tolist()
+        return Mesh(points[:, :2].copy(), points[:, 2].copy(), triangles, error, pixels)
+
+    def _choice(self, limits: Limits, waits: bool) -> "_Choice":
+        """A tile that has been loaded may call for finer ones, so this goes on until none is missing."""
         while True:
-            choice = _Choice()
-            self._choose(self._root, request, choice)
+            self._choose(self._root, limits, choice := _Choice())
             self._in_use = [tile for _, tile in choice.tiles] + choice.held
             if sum(len(tile["nodes"]) for tile in self._in_use) > _MOST_NODES:
                 raise SettingError(
@@ -100,65 +111,42 @@ class StreamedMesh:
                 )
             missing = [square.key for square in choice.missing]
             if not (waits and missing):
-                break
+                self.is_whole = not missing
+                self._store.order(missing, self._build)
+                return choice
             self._in_use += self._store.fetch(missing, self._build)
-        self.is_whole = not missing
-        self._store.order(missing, self._build)
 
-        self._stand_ins = {each: self._stand_in(each) for each in choice.stand_ins}
-        parts = [(tile["nodes"], square.place, request.max_error, coast) for square, tile in choice.tiles]
-        parts += [(nodes, _stand_in_place(each), np.inf, True) for each, nodes in self._stand_ins.items()]
-        count = sum(len(part[0]) for part in parts)
-        out = Output(  # room that is never touched costs nothing
-            np.empty((count, 3)),
-            np.empty((2 * count, 3), np.int32),
-            np.empty((count, 2), np.int32),
-            np.zeros(3, np.int64),
-            np.array(choice.worst),
-            np.empty(_FULL + 8, np.int32),
-            np.empty((64, 4), np.int32),
-        )
-        for nodes, place, most, with_coast in parts:
-            if len(nodes):
-                add_triangles(nodes, place, frustum, float(pixel_error), float(most), with_coast, out)
-        points, triangles = out.points[: out.counts[0]], out.triangles[: out.counts[1]]
-        borders = out.borders[: out.counts[2]]
-        error, pixels = out.worst[0], out.worst[1] if self.is_whole else np.inf
-        return Mesh(
-            points[:, :2].copy(), points[:, 2].copy(), joined(points, triangles, borders), error, pixels
-        )
-
-    def _choose(self, square: _Square, request: "_Request", choice: "_Choice") -> bool:
+    def _choose(self, square: _Square, limits: Limits, choice: "_Choice") -> bool:
         """Add what covers a square. It says whether all of that is loaded."""
-        per_depth = _pixels(request.frustum, square.box())
-        if per_depth == 0 and request.max_error == np.inf:
+        tile = self._store.at_hand(square.key) if square.is_readable else None
+        if square.left_out is None and tile is not None:
+            square.low, square.high, *left_out = tile["about"].tolist()
+            square.left_out = tuple(left_out)
+            self._stand_ins.pop(square, None)
+        error, across = square.left_out or (0.0, 0.0)
+        pixels = pixels_for_tile(limits, square.box(), error, across)
+        if pixels < 0 and limits.max_error == np.inf:
             choice.stand_ins.append(square)  # it is out of sight, and is not read
             choice.worst[0] = max(choice.worst[0], square.high - square.low)
             return True
-        tile = None
-        if square.is_readable:
-            tile = self._store.at_hand(square.key)
-            if square.left_out is None and tile is not None:
-                square.low, square.high, *left_out = tile["about"].tolist()
-                self._stand_ins.pop(square, None)
-                square.left_out, per_depth = tuple(left_out), _pixels(request.frustum, square.box())
-            pixels, is_enough = request.judged(square, per_depth)
-            if square.left_out is None or is_enough or square.is_last:
-                return choice.take(square, tile, pixels)
+        if square.is_readable and (
+            (square.is_last and square.key.kind not in _FULLER)
+            or (pixels <= limits.pixel_error and error <= limits.max_error)
+        ):
+            return choice.take(square, tile, pixels)
         before = choice.lengths()
-        loaded = [self._choose(each, request, choice) for each in self._finer(square)]
-        is_loaded = all(loaded)
-        if not is_loaded and tile is not None:
+        loaded = [self._choose(each, limits, choice) for each in self._finer(square)]
+        if not all(loaded) and tile is not None:
             choice.go_back(before)
             return choice.take(square, tile, pixels)
-        return is_loaded
+        return all(loaded)
 
     def _finer(self, square: _Square) -> list[_Square]:
         if not square.finer:
             kind, level, row, column = square.key
             if square.is_readable and kind in _FULLER:
                 key = square.key._replace(kind=_FULLER[kind])
-                square.finer = [_Square(key, square.place, True, False, square.low, square.high)]
+                square.finer = [_Square(key, square.place, True, square.is_last, square.low, square.high)]
             else:
                 rows, columns = (
                     int(np.ceil((size - 1) / 2.0 ** (level - 1))) for size in self._lattice.shape
@@ -173,10 +161,15 @@ class StreamedMesh:
     def _square(self, level: int, row: int, column: int, low: float, high: float, is_part: bool) -> _Square:
         place, cells, own_level, is_aligned = self._layout(level, row, column)
         is_readable = cells <= (LARGEST if is_aligned else LARGEST_PAINTED)
-        is_small = cells <= SMALLEST
-        is_last = is_small and (is_aligned or level - cells <= own_level - _MOST_OVERSAMPLING)
-        key = Key("mesh" if is_part or is_small else next(iter(_KINDS)), level, row, column)
-        return _Square(key, place, is_readable, is_last, low, high)
+        is_last = cells <= SMALLEST and (is_aligned or level - cells <= own_level - _MOST_OVERSAMPLING)
+        return _Square(
+            Key(_QUARTERS_KIND if is_part else _FIRST_KIND, level, row, column),
+            place,
+            is_readable,
+            is_last,
+            low,
+            high,
+        )
 
     def _layout(self, level: int, row: int, column: int) -> tuple[Floats, int, int, bool]:
         """A tile's place, its cells as a power of two, its finest seabed's level, and if it is aligned."""
@@ -199,7 +192,7 @@ class StreamedMesh:
         tables = Tables(samples.heights)
         if tables.is_empty:
             return {"nodes": np.empty(0, NODE), "about": np.zeros(4)}
-        kinds = list(_KINDS) if key.kind != "mesh" else [key.kind]
+        kinds = list(_KINDS)[list(_KINDS).index(key.kind) :]
         margin = 0.0 if misfits is None else float(misfits.max())
         bounds = tables.lowest - margin, tables.highest + margin
         tiles = {
@@ -232,20 +225,6 @@ class StreamedMesh:
         return nodes
 
 
-@dataclass(frozen=True)
-class _Request:
-    frustum: Frustum
-    pixel_error: float
-    max_error: float
-    coast: bool
-
-    def judged(self, square: _Square, per_depth: float) -> tuple[float, bool]:
-        """The pixels of what a tile leaves out, and whether it meets both errors."""
-        error, across = square.left_out or (0.0, 0.0)
-        pixels = per_depth * max(error * self.frustum.per_metre, self.coast * across * self.frustum.per_cell)
-        return pixels, pixels <= self.pixel_error and error <= self.max_error
-
-
 @dataclass
 class _Choice:
     tiles: list[tuple[_Square, Tile]] = field(default_factory=list)
@@ -269,12 +248,6 @@ class _Choice:
     def go_back(self, lengths: tuple[int, int]) -> None:
         self.held += [tile for _, tile in self.tiles[lengths[0] :]]
         del self.tiles[lengths[0] :], self.stand_ins[lengths[1] :]
-
-
-@bare_kernel
-def _pixels(frustum: Frustum, box: tuple[float, float, float, float, float]) -> float:
-    """One over the least depth of a box; 0 if it is out of sight."""
-    return pixels_in(frustum, box, 1.0, 0.0)
 
 
 def _stand_in_place(square: _Square) -> Floats:
