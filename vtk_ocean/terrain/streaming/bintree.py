@@ -28,6 +28,7 @@ NODE = np.dtype(
     ]
 )
 LEFT_OUT, UNSURVEYED = -1, -2  # in place of a child's number
+_UNTRIED, _SPLIT, _UNSPLIT = -1, -2, -3  # in place of a node's vertex
 ROOT = 4  # the corners come first: south-west, south-east, north-east, north-west
 
 _SLOTS = np.zeros((3, 3), np.int64)  # of a child, by the signs of the way to it
@@ -196,7 +197,7 @@ def add_triangles(nodes: Table, place: Floats, limits: Limits, out: Output) -> N
     """
     numbers, stack = out.numbers, out.stack
     for node in range(len(nodes)):
-        numbers[node] = -1
+        numbers[node] = _UNTRIED
     # Each row is a triangle: its right angle, the next two corners anticlockwise, and its diamond.
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 1, 2, 0, ROOT
     stack[1, 0], stack[1, 1], stack[1, 2], stack[1, 3] = 3, 0, 2, ROOT
@@ -204,7 +205,9 @@ def add_triangles(nodes: Table, place: Floats, limits: Limits, out: Output) -> N
     while depth:
         depth -= 1
         apex, left, right, middle = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
-        if middle < 0 or not _splits(nodes[middle], place, limits, out.worst):
+        if middle >= 0 and numbers[middle] == _UNTRIED:  # a diamond is two triangles, and is tried once
+            numbers[middle] = _SPLIT if _splits(nodes[middle], place, limits, out.worst) else _UNSPLIT
+        if middle < 0 or numbers[middle] == _UNSPLIT:
             _add_triangle(nodes, apex, left, right, place, out)
             continue
         for a, b in ((apex, left), (right, apex)):
