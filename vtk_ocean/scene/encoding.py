@@ -3,6 +3,7 @@
 import errno
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -25,9 +26,10 @@ _ENCODERS = {
     ".gif": "-vf split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];"
     "[b][p]paletteuse=new=1:dither=bayer -gifflags -transdiff -loop 0",
 }
+_PNG = {"compress_type": zlib.Z_RLE}  # five times as fast as a search for matches, and nearly as small
 _JPEG = {"quality": 95, "subsampling": 0}  # colour at full resolution, for thin arrows
 _TIFF = {"compression": "tiff_lzw"}
-_OPTIONS: dict[str, Any] = {".png": {}, ".jpg": _JPEG, ".jpeg": _JPEG, ".tif": _TIFF, ".tiff": _TIFF}
+_OPTIONS: dict[str, Any] = {".png": _PNG, ".jpg": _JPEG, ".jpeg": _JPEG, ".tif": _TIFF, ".tiff": _TIFF}
 
 
 def write_picture(image: Image, path: Path, dpi: float | None = None) -> None:

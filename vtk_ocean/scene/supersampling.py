@@ -9,7 +9,8 @@ from contextlib import ExitStack
 
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkRenderingCore import vtkActor, vtkActor2D, vtkBillboardTextActor3D, vtkProp
+from PIL.Image import fromarray
+from vtkmodules.vtkRenderingCore import vtkActor, vtkActor2D, vtkBillboardTextActor3D, vtkProp, vtkWindowToImageFilter
 
 from vtk_ocean.scene.encoding import Image
 
@@ -38,10 +39,18 @@ def supersampled(plotter: pv.Plotter, ours: Collection[vtkProp]) -> Image:
             ):
                 set_(2 * size)
                 undo.callback(set_, size)
-        large = plotter.screenshot(scale=2).astype(np.uint16)
-    fine = ((large[::2, ::2] + large[::2, 1::2] + large[1::2, ::2] + large[1::2, 1::2] + 2) // 4).astype(
-        np.uint8
-    )
+        fine = _mean_of_tiles(plotter, overlap=bool(others))
     return (
         fine if labelled is None else np.where((labelled != bare).any(axis=2, keepdims=True), labelled, fine)
     )
+
+
+def _mean_of_tiles(plotter: pv.Plotter, overlap: bool) -> Image:
+    """Tiles that overlap keep wide points whole where they meet, but then there are nine to draw, not four."""
+    plotter.screenshot(return_img=False)  # before the first, PyVista's `render` does nothing
+    tiles = vtkWindowToImageFilter(input=plotter.render_window, scale=(2, 2), fix_boundary=overlap)
+    tiles.Update()
+    plotter.render()  # the window holds the last tile
+    width, height, _ = tiles.GetOutput().GetDimensions()
+    large = pv.wrap(tiles.GetOutput()).active_scalars.reshape(height, width, 3)
+    return np.array(fromarray(large).reduce(2))[::-1].copy()

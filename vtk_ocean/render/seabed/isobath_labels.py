@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from vtk_ocean.convert.datasets import points_in
 from vtk_ocean.model.dem import Dem
@@ -64,6 +63,8 @@ class IsobathLabels(DescribingOverlay):
         if self._traced[0] != (key := (seabed.input.textures, depths)):
             self._traced = key, list(Isobath.all_of(dem, depths))
         projection = Projection(self.view(), self.width, self.figure.layout.room)
+        from scipy.spatial import KDTree  # slow to import
+
         sheets = KDTree(self._sheet_places(projection))
         for isobath in self._traced[1]:
             gap = min(abs(other - isobath.depth) or np.inf for other in (0.0, *depths))
@@ -81,7 +82,7 @@ class IsobathLabels(DescribingOverlay):
                 places.append(projection.on_canvas(points[projection.in_room(points)]))
         return np.concatenate(places)
 
-    def _label(self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: KDTree) -> None:
+    def _label(self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: "KDTree") -> None:
         text, z = f"{isobath.depth:g} m", -isobath.depth * dem.frame.exaggeration
         width, height = self.label_size(text, _SIZE)
         seen = np.flatnonzero(projection.in_room(np.c_[isobath.places, np.full(len(isobath.places), z)]))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.textures import as_bytes
+from vtk_ocean.support.arrays import Floats
 
 _TEXELS = 144
 _SAMPLES = 128  # along each side of the DEM
@@ -37,8 +38,12 @@ def mist_texels(dem: Dem) -> NDArray[np.uint8]:
     places, along = squeezed / (1 - np.abs(squeezed)), np.linspace(-1, 1, _SAMPLES)
     across, up = np.ptp(np.reshape(dem.bounds, (2, 2)), axis=1) / dem.width
     dx, dy = (((places[:, None] - along[n]) * side).astype(np.float32) for n, side in ((i, across), (j, up)))
-    distances = np.sqrt(dx[None] ** 2 + dy[:, None] ** 2)
+    kinds = np.c_[land | shore, land, np.ones_like(land)].astype(np.float32)
+    return as_bytes([_row_of_texels(np.sqrt(dx**2 + row**2), kinds) for row in dy])
+
+
+def _row_of_texels(distances: Floats, kinds: Floats) -> Floats:
+    """From the distances (texels, edge samples). A row at a time stays in the processor's cache."""
     nearest = distances.min(axis=-1, keepdims=True)
-    weights = np.exp((nearest - distances) / (0.025 + np.minimum(0.1 * nearest, 0.12)))
-    shares = weights @ np.c_[land | shore, land].astype(np.float32) / weights.sum(axis=-1, keepdims=True)
-    return as_bytes(np.dstack([shares, np.sqrt(nearest / 2), np.ones_like(nearest)]))
+    sums = np.exp((nearest - distances) / (0.025 + np.minimum(0.1 * nearest, 0.12))) @ kinds
+    return np.hstack([sums[:, :2] / sums[:, 2:], np.sqrt(nearest / 2), np.ones_like(nearest)])

@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.view import View
@@ -26,6 +24,8 @@ _RISE = 21  # samples over which the camera rises for a hill
 
 def through_keys(progress: Floats, keys: Sequence[Viewpoint]) -> Course:
     """A course that has each key view at its progress. The heading turns the short way."""
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator  # slow to import
+
     values = np.array([(*key.focus, key.heading, key.tilt, np.log(key.distance)) for key in keys])
     values[:, 3] = np.unwrap(values[:, 3], period=360)
     tangents = PchipInterpolator(progress, values).derivative()(progress)
@@ -48,6 +48,8 @@ class Motion:
     """The views along a course. Between two `keys` in the air it stays in the air, and else it may dive."""
 
     def __init__(self, course: Course, keys: Floats, frame: Frame, dem: Dem | None, lens: Lens) -> None:
+        from scipy.ndimage import maximum_filter1d, uniform_filter1d  # slow to import
+
         self._course, self._keys, self._frame, self._dem, self._lens = course, keys, frame, dem, lens
         in_air = np.array([self._unlifted(key).eye[2] > 0 for key in keys])
         self._stays_in_air = in_air[:-1] & in_air[1:]
