@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.gaps import gaps_in
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.notices import warn
 
 When: TypeAlias = float | timedelta | np.timedelta64 | str | date | np.datetime64 | cftime.datetime
 
-_GAP_RATIO = 7.5  # a step this many times longer than its neighbours is a gap...
-_FEW_HOURS = 4 * 3600.0  # ...unless it is no longer than this, and lacks no more than so many steps:
+_FEW_HOURS = 4 * 3600.0  # a wait this short is no gap, unless it lacks more than so many steps:
 _FEW_HOURS_STEPS = 48
 _ROUNDING = 1e-3  # s
 
@@ -68,12 +68,8 @@ class Timeline:
     @cached_property
     def gaps(self) -> Ints:
         """The steps that are followed by a gap: a wait far longer than the usual ones on both sides."""
-        waits = np.diff(self.steps)
-        if len(waits) < 2:
-            return np.empty(0, int)
-        usual = np.fmax(_usual_before(waits), _usual_before(waits[::-1])[::-1])
-        longest = np.maximum(_GAP_RATIO * usual, np.minimum(_FEW_HOURS, _FEW_HOURS_STEPS * usual))
-        return np.flatnonzero(waits > longest)
+        is_long = (np.diff(self.steps) > _FEW_HOURS) | gaps_in(self.steps, _FEW_HOURS_STEPS)
+        return np.flatnonzero(gaps_in(self.steps) & is_long)
 
     @cached_property
     def spans(self) -> Floats:
@@ -135,12 +131,6 @@ class Timeline:
             )
         side = f"After {self.label(self.steps[-1])}" if after else f"Before {self.label(self.steps[0])}"
         return f"{side} there is no data"
-
-
-def _usual_before(waits: Floats) -> Floats:
-    """The median of the three waits before each, so that a lone step hides no gap; NaN for the first."""
-    padded = np.concatenate([waits[:1], waits[:1], waits[:-1]])
-    return np.append(np.nan, np.median(np.lib.stride_tricks.sliding_window_view(padded, 3), axis=1))
 
 
 def _in_calendar(when: When, like: cftime.datetime) -> cftime.datetime:
