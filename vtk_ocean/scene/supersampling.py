@@ -10,7 +10,13 @@ from contextlib import ExitStack
 import numpy as np
 import pyvista as pv
 from PIL.Image import fromarray
-from vtkmodules.vtkRenderingCore import vtkActor, vtkActor2D, vtkBillboardTextActor3D, vtkProp, vtkWindowToImageFilter
+from vtkmodules.vtkRenderingCore import (
+    vtkActor,
+    vtkActor2D,
+    vtkBillboardTextActor3D,
+    vtkProp,
+    vtkWindowToImageFilter,
+)
 
 from vtk_ocean.scene.encoding import Image
 
@@ -46,11 +52,16 @@ def supersampled(plotter: pv.Plotter, ours: Collection[vtkProp]) -> Image:
 
 
 def _mean_of_tiles(plotter: pv.Plotter, overlap: bool) -> Image:
-    """Tiles that overlap keep wide points whole where they meet, but then there are nine to draw, not four."""
-    plotter.screenshot(return_img=False)  # before the first, PyVista's `render` does nothing
-    tiles = vtkWindowToImageFilter(input=plotter.render_window, scale=(2, 2), fix_boundary=overlap)
+    """Tiles that overlap keep wide points whole where they meet, but then there are nine, and not four."""
+    window, channels = plotter.render_window, plotter.screenshot().shape[2]  # which starts a new plotter
+    tiles = vtkWindowToImageFilter(input=window, scale=(2, 2), fix_boundary=overlap)
+    if channels == 4:
+        tiles.SetInputBufferTypeToRGBA()
+    interactor = window.GetInteractor()
+    was_enabled, interactor.enable_render = interactor.enable_render, True  # a web page turns it off
     tiles.Update()
+    interactor.enable_render = was_enabled
     plotter.render()  # the window holds the last tile
-    width, height, _ = tiles.GetOutput().GetDimensions()
-    large = pv.wrap(tiles.GetOutput()).active_scalars.reshape(height, width, 3)
-    return np.array(fromarray(large).reduce(2))[::-1].copy()
+    large = pv.wrap(tiles.GetOutput())
+    rows = large.active_scalars.reshape(large.dimensions[1], -1, channels)
+    return np.asarray(fromarray(rows).reduce(2))[::-1].copy()

@@ -1,7 +1,7 @@
 """Labels on the isobaths at listed depths. The seabed's shader draws the lines themselves."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from vtk_ocean.render.layer import Stage, is_data
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.support.arrays import Floats
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 _MOST_SAMPLES = 1200  # along a side of the DEM that is contoured
 _CANDIDATES = 600  # places on each isobath
@@ -82,7 +85,9 @@ class IsobathLabels(DescribingOverlay):
                 places.append(projection.on_canvas(points[projection.in_room(points)]))
         return np.concatenate(places)
 
-    def _label(self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: "KDTree") -> None:
+    def _label(
+        self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: "KDTree"
+    ) -> None:
         text, z = f"{isobath.depth:g} m", -isobath.depth * dem.frame.exaggeration
         width, height = self.label_size(text, _SIZE)
         seen = np.flatnonzero(projection.in_room(np.c_[isobath.places, np.full(len(isobath.places), z)]))
