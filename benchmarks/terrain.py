@@ -23,7 +23,7 @@ from vtkmodules.vtkFiltersHybrid import vtkGreedyTerrainDecimation
 
 import vtk_ocean as vo
 from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.support.jit import COMPILING
+from vtk_ocean.support.compile_notice import COMPILING
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.terrain import meshcheck

@@ -27,7 +27,6 @@ NAMES |= {
         vo.Section.save,
         vo.Section.figure,
         OceanAccessor.elevation_at,
-        vo.Currents.sample,
         vo.Currents.advect,
         vo.Route.report,
         vo.Route.save,

@@ -12,6 +12,7 @@ import pytest
 
 from tests.terrain.meshes import hills, roam
 from vtk_ocean.support import jit
+from vtk_ocean.support.compile_notice import COMPILING, NO_CACHE
 
 PARTS = "from vtk_ocean.support.jit import inline\n@inline\ndef scaled(x):\n    return {} * x\n"
 KERNELS = """\
@@ -50,14 +51,14 @@ def answer(package, home, first="", **variables):
 
 
 def test_a_read_only_install_compiles_once_and_again_after_an_upgrade(package, tmp_path):
-    assert answer(package, tmp_path) == ("42", jit.COMPILING)
+    assert answer(package, tmp_path) == ("42", COMPILING)
     assert answer(package, tmp_path) == ("42", "")
     (package / "other/folder/parts.py").write_text(PARTS.format(3))
-    assert answer(package, tmp_path) == ("63", jit.COMPILING)
+    assert answer(package, tmp_path) == ("63", COMPILING)
 
 
 def test_kernels_run_with_nowhere_to_cache(package):
-    assert answer(package, package / "__pycache__") == ("42", jit.NO_CACHE)
+    assert answer(package, package / "__pycache__") == ("42", NO_CACHE)
 
 
 def test_several_threads_may_mesh_at_once():
@@ -69,21 +70,22 @@ def test_several_threads_may_mesh_at_once():
 
 
 def test_bounds_checks_get_a_cache_of_their_own(package, tmp_path):
-    assert answer(package, tmp_path, NUMBA_BOUNDSCHECK="0") == ("42", jit.COMPILING)
-    assert answer(package, tmp_path, NUMBA_BOUNDSCHECK="1") == ("42", jit.COMPILING)
+    assert answer(package, tmp_path, NUMBA_BOUNDSCHECK="0") == ("42", COMPILING)
+    assert answer(package, tmp_path, NUMBA_BOUNDSCHECK="1") == ("42", COMPILING)
 
 
 def test_a_later_numba_serves_with_nothing_private(package, tmp_path):
     (package / "kernels.py").write_text(KERNELS.replace("kernel", "bare_kernel"))
     (package / "support/dispatchers.py").unlink()
     later = "import numba; numba.version_info = numba.version_info._replace(short=(9, 0))"
-    assert answer(package, tmp_path, later) == ("42", jit.COMPILING)
+    assert answer(package, tmp_path, later) == ("42", COMPILING)
 
 
 def test_of_two_processes_one_compiles_and_the_other_loads(package, tmp_path):
+    count = "from vtk_ocean.kernels import answer; answer(21); print(len(answer.stats.cache_misses), end=' ')"
     with ThreadPoolExecutor(2) as pool:
-        runs = sorted(pool.map(lambda _: answer(package, tmp_path), range(2)))
-    assert runs == [("42", ""), ("42", jit.COMPILING)]
+        runs = sorted(pool.map(lambda _: answer(package, tmp_path, count)[0], range(2)))
+    assert runs == ["0 42", "1 42"]
 
 
 def test_other_people_s_numba_functions_still_work(package, tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.chunks import parts
-from vtk_ocean.support.jit import bare_inline, in_threads, kernel
+from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads
 
 _ROOM_ACROSS = 0.5  # an arrow's room is an ellipse, this much narrower than long
 _CROWDED = 0.7  # within this part of the room, the younger arrow is gone
@@ -16,34 +16,35 @@ def decluttered_sizes(
     bins: Ints, centre: Floats, axis: Floats, room: Floats, age: Floats, size: Floats
 ) -> Floats:
     """`bins` (2, n) are wide enough that rooms which overlap are in the same bin or in the next."""
-    columns = int(np.ptp(bins[0])) + 3
-    starts, places, homes, rows = _sorted_by_bin(bins[1] * columns + bins[0], centre, axis, room, age)
-    found = in_threads(
-        lambda part: _clashes(_near_pairs(starts, homes, columns, rows, part.start, part.stop), rows),
-        parts(len(size)),
-    )
-    wanted = np.empty(len(size), np.float32)
+    columns, count = int(np.ptp(bins[0])) + 3, len(size)
+    starts, places = np.zeros((1 << (count + 1).bit_length()) + 3, np.uint32), np.empty(count, np.uint32)
+    homes, rows = np.empty(count, np.int32), np.empty((count, 8), np.float32)
+    _sort_by_bin(bins[1] * columns + bins[0], centre, axis, room, age, starts, places, homes, rows)
+
+    def clashes_in(part: slice) -> tuple[Ints, Floats]:
+        pairs = np.empty((_NEIGHBOURS * (part.stop - part.start) + 1, 2), np.uint32)
+        overlap = np.empty(_list_near_pairs(starts, homes, columns, rows, part.start, part.stop, pairs), "f4")
+        found = _keep_clashes(rows, pairs, overlap)
+        return pairs[:found], overlap[:found]
+
+    wanted = np.empty(count, np.float32)
     wanted[places] = size
-    pairs, overlap = (np.concatenate(each) for each in zip(*found, strict=True))
-    return _settled(wanted, pairs, overlap)[places].astype(float)
+    pairs, overlap = map(np.concatenate, zip(*in_threads(clashes_in, parts(count)), strict=True))
+    settled = wanted.copy()
+    _settle(wanted, pairs, overlap, settled, np.empty_like(wanted))
+    return settled[places].astype(float)
 
 
-@kernel
-def _sorted_by_bin(
-    bins: Ints, centre: Floats, axis: Floats, room: Floats, age: Floats
-) -> tuple[Ints, Ints, Ints, Floats]:
+@bare_kernel
+def _sort_by_bin(
+    bins: Ints, centre: Floats, axis: Floats, room: Floats, age: Floats,
+    starts: Ints, places: Ints, homes: Ints, rows: Floats,
+) -> None:  # fmt: skip
     """A counting sort, so that neighbours lie side by side in memory. Far bins may share a slot.
 
-    Gives where each slot starts, each arrow's place, and in that order their slots and their numbers.
+    Fills in where each slot starts, each arrow's place, and in that order their slots and their numbers.
     """
-    count = len(bins)
-    slots = 1 << int(np.log2(count + 1) + 1)
-    starts, places, homes = (
-        np.zeros(slots + 3, np.uint32),
-        np.empty(count, np.uint32),
-        np.empty(count, np.int32),
-    )
-    rows = np.empty((count, 8), np.float32)
+    count, slots = len(bins), len(starts) - 3
     for a in range(count):
         starts[bins[a] & (slots - 1)] += 1
     for slot in range(1, len(starts)):
@@ -55,7 +56,6 @@ def _sorted_by_bin(
         homes[place], rows[place, 6], rows[place, 7] = home, room[a], age[a]
         for k in range(3):
             rows[place, k], rows[place, 3 + k] = centre[k, a] - centre[k, 0], axis[k, a]
-    return starts, places, homes, rows
 
 
 @bare_inline
@@ -67,11 +67,12 @@ def _free_room(rows: Floats, a: int | np.uint32, b: int | np.uint32) -> float:
     return (along + across * np.float32(_ROOM_ACROSS**-2)) * np.float32(4) / (rows[a, 6] + rows[b, 6]) ** 2
 
 
-@kernel
-def _near_pairs(starts: Ints, homes: Ints, columns: int, rows: Floats, first: int, last: int) -> Ints:
-    """Pairs that would clash if rooms were round."""
-    most = np.uint64(_NEIGHBOURS * (last - first))
-    pairs, found = np.empty((_NEIGHBOURS * (last - first) + 1, 2), np.uint32), np.uint64(0)
+@bare_kernel
+def _list_near_pairs(
+    starts: Ints, homes: Ints, columns: int, rows: Floats, first: int, last: int, pairs: Ints
+) -> int:
+    """Fill in the pairs that would clash if rooms were round, and give their number."""
+    most, found = np.uint64(len(pairs) - 1), np.uint64(0)
     for a in range(np.uint64(first), np.uint64(last)):
         x, y, z, room = rows[a, 0], rows[a, 1], rows[a, 2], rows[a, 6]
         # Each pair is met once: the rest of this bin and the next, then three bins of the row above.
@@ -85,14 +86,14 @@ def _near_pairs(starts: Ints, homes: Ints, columns: int, rows: Floats, first: in
             # A branch would be too, so every pair is written and only a near one is counted.
             pairs[found, 0], pairs[found, 1] = a, b
             found += np.uint64((np.float32(4) * apart < (room + rows[b, 6]) ** 2) & (found < most))
-    return pairs[:found]
+    return int(found)
 
 
-@kernel
-def _clashes(pairs: Ints, rows: Floats) -> tuple[Ints, Floats]:
-    """Keep, in place, the (younger, older) pairs that overlap, and give each overlap from 0 to 1."""
-    overlap, found = np.empty(len(pairs), np.float32), np.uint64(0)
-    for pair in range(len(pairs)):
+@bare_kernel
+def _keep_clashes(rows: Floats, pairs: Ints, overlap: Floats) -> int:
+    """Keep, in place, the (younger, older) pairs that overlap, with each overlap from 0 to 1. Count them."""
+    found = np.uint64(0)
+    for pair in range(len(overlap)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         swap = np.uint64(rows[a, 7] > rows[b, 7])
         younger, older = pairs[pair, swap], pairs[pair, np.uint64(1) - swap]
@@ -100,20 +101,20 @@ def _clashes(pairs: Ints, rows: Floats) -> tuple[Ints, Floats]:
         pairs[found, 0], pairs[found, 1] = younger, older
         overlap[found] = min((1 - free) * (1 / (1 - _CROWDED**2)), 1.0)
         found += np.uint64((free < 1) & (rows[a, 7] != rows[b, 7]))
-    return pairs[:found], overlap[:found]
+    return int(found)
 
 
-@kernel
-def _settled(wanted: Floats, pairs: Ints, overlap: Floats) -> Floats:
+@bare_kernel
+def _settle(wanted: Floats, pairs: Ints, overlap: Floats, size: Floats, before: Floats) -> None:
     """An arrow that gave way frees its room for a younger one, so sweep until nothing changes.
 
     That ends, since each arrow waits only on older ones.
     """
-    size, before, changed = wanted.copy(), wanted.copy(), True
+    changed = True
     while changed:
-        size, before, changed = before, size, False
+        changed = False
         for a in range(len(size)):
-            size[a] = wanted[a]
+            before[a], size[a] = size[a], wanted[a]
         for pair in range(len(overlap)):
             younger, older = pairs[pair, 0], pairs[pair, 1]
             size[younger] = min(
@@ -121,4 +122,3 @@ def _settled(wanted: Floats, pairs: Ints, overlap: Floats) -> Floats:
             )
         for a in range(len(size)):
             changed |= size[a] != before[a]
-    return size

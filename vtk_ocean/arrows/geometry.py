@@ -70,10 +70,8 @@ def _within_data(
             place, flow = arrows.place.take(unsure, axis=1), arrows.flow.take(unsure, axis=1)
             seconds = length[unsure] / (arrows.stretch[unsure] * arrows.speed[unsure])
             lon, lat = outline.footprints(place, flow, seconds, *unit_lengths(domain.frame, place[1]))
-            east, _ = domain.currents.sample(
-                lon, lat, surface.level(arrows.depth[unsure, None]), time, hold=True
-            )
-            unsure = unsure[np.isnan(east[:, 0] + east[:, 1] + east[:, 2] + east[:, 3])]
+            east, _ = domain.currents.sample(lon, lat, surface.level(arrows.depth[unsure]), time, hold=True)
+            unsure = unsure[np.isnan(east.sum(axis=0))]
             if not unsure.size:
                 break
             length[unsure] *= _SHRINK

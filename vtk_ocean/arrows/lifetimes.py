@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from vtk_ocean.arrows.arrays import SMALLEST
-from vtk_ocean.arrows.seeding import SeedPoints, one_uniform, splitmix64
+from vtk_ocean.arrows.seeding import SeedPoints, one_uniform
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import kernel
+from vtk_ocean.support.jit import bare_kernel
+from vtk_ocean.support.splitmix import splitmix64
 
 _GROWING = 0.15  # the part of a life spent growing in, and again shrinking out
 
@@ -41,15 +42,17 @@ class Lifetimes:
 
     def at(self, time: float) -> LiveArrows:
         """Those that have grown large enough to see."""
-        return LiveArrows(*_alive(self.seeds, self.lifetime, self.jitter, self.size, float(time)))
+        rows, key = np.empty((5, len(self.size))), np.empty(len(self.size), np.uint64)
+        count = _fill_alive(self.seeds, self.lifetime, self.jitter, self.size, float(time), key, *rows)
+        x, y, lifetime, lived, size = rows[:, :count]
+        return LiveArrows(x, y, key[:count], lifetime, lived, size)
 
 
-@kernel
-def _alive(
-    seeds: SeedPoints, lifetimes: Floats, jitter: Floats, sizes: Floats, time: float
-) -> tuple[Floats, Floats, Ints, Floats, Floats, Floats]:
-    rows, key = np.empty((5, len(lifetimes))), np.empty(len(lifetimes), np.uint64)
-    x, y, lifetime, lived, size = rows[0], rows[1], rows[2], rows[3], rows[4]
+@bare_kernel
+def _fill_alive(
+    seeds: SeedPoints, lifetimes: Floats, jitter: Floats, sizes: Floats, time: float,
+    key: Ints, x: Floats, y: Floats, lifetime: Floats, lived: Floats, size: Floats,
+) -> int:  # fmt: skip
     n = 0
     for seed in range(len(lifetimes)):
         generations = time / lifetimes[seed] + one_uniform(seeds.key[seed], 1)
@@ -61,4 +64,4 @@ def _alive(
         y[n] = seeds.y[seed] + (one_uniform(name, 1) - 0.5) * jitter[seed]
         key[n], lifetime[n], lived[n], size[n] = name, lifetimes[seed], over, grown
         n += grown > SMALLEST
-    return x[:n], y[:n], key[:n], lifetime[:n], lived[:n], size[:n]
+    return n

@@ -18,7 +18,7 @@ from vtk_ocean.arrows.geometry import fitted_outlines, trails
 from vtk_ocean.arrows.lifetimes import Lifetimes, LiveArrows
 from vtk_ocean.arrows.proportional import arrow_scale, in_proportion, staggered, uncut
 from vtk_ocean.arrows.screen_scale import ScreenScale
-from vtk_ocean.arrows.seeding import SeedPoints, keys_for, seed_points_in, uniform
+from vtk_ocean.arrows.seeding import SeedPoints, seed_points_in, uniform
 from vtk_ocean.arrows.speed_classes import SpeedSample
 from vtk_ocean.arrows.speed_statistics import SpeedStatistics
 from vtk_ocean.geo.view import View
@@ -27,6 +27,7 @@ from vtk_ocean.model.legend import ArrowScale
 from vtk_ocean.settings.currents import ArrowSettings
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.chunks import in_chunks
+from vtk_ocean.support.splitmix import keys_for
 
 STEPS_IN_A_LIFETIME = 8  # of the data's time steps at most, which bounds a frame's reading and memory
 _TRAVEL = 3.0  # spacings that water at the 80th percentile of speed carries an arrow in its life
@@ -125,9 +126,8 @@ class MovingArrows:
             )
         # Arrows that were made longer than their spacing are meant to overlap.
         room = _ROOM * arrows.length / max(self.settings.arrow_size * scale.fill, 1.0)
-        return fitted_outlines(
-            self.domain, surface, scale, arrows.decluttered(scale, room, _ROOM * LONGEST), time
-        )
+        arrows = arrows.decluttered(scale, room, _ROOM * LONGEST)
+        return fitted_outlines(self.domain, surface, scale, arrows, time)
 
     def _draw_in_proportion(self, scale: ScreenScale, time: float) -> list[Glyphs]:
         """All surfaces share one spacing and one scale."""

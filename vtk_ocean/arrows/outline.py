@@ -8,7 +8,7 @@ import numpy as np
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
+from vtk_ocean.support.jit import bare_inline, bare_kernel
 
 # Along and across, in lengths, from the middle. Renderers fan a polygon out from its first corner, so
 # that is the tip, which sees all the others.
@@ -21,13 +21,19 @@ from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
 HALF_WIDTH = 0.16
 _HALF = [(0.12, HALF_WIDTH), (0.19, 0.052), (-0.5, 0.014)]
 OUTLINE = np.array([(0.5, 0.0), *_HALF, *((along, -across) for along, across in reversed(_HALF))])
+_ALONG, _ACROSS = np.c_[[-0.5, -0.5, 0.5, 0.5]], HALF_WIDTH * np.c_[[-1, 1, -1, 1]]  # the rectangle round it
 _ROLL_FROM = 0.6  # an arrow starts to roll when the squared sine of the eye's angle from its normal is this
 
 
-@kernel
 def sides_facing(axis: Floats, to_eye: Floats) -> Floats:
     """Unit vectors across the arrows. An arrow lies flat, and rolls about its axis as it is seen edge on."""
-    side = np.empty_like(axis)
+    side = np.empty(axis.shape)
+    _fill_sides(axis, to_eye, side)
+    return side
+
+
+@bare_kernel
+def _fill_sides(axis: Floats, to_eye: Floats, side: Floats) -> None:
     for a in range(axis.shape[1]):
         x, y, z = axis[0, a], axis[1, a], axis[2, a]
         level = math.sqrt(x * x + y * y)
@@ -39,7 +45,6 @@ def sides_facing(axis: Floats, to_eye: Floats) -> Floats:
         flat, rolled = above / math.sqrt(above**2 + beside**2), -beside / math.sqrt(above**2 + beside**2)
         side[0, a], side[1, a] = flat * left_x + rolled * up_x, flat * left_y + rolled * up_y
         side[2, a] = rolled * up_z
-    return side
 
 
 @bare_inline
@@ -56,28 +61,23 @@ def _corner(
     )
 
 
-@kernel
+@bare_kernel
 def outlines(
     chosen: Ints, centre: Floats, axis: Floats, side: Floats, length: Floats, afloat: bool, out: Floats
 ) -> None:
     """Fill in the corners (chosen, 7, 3) of some arrows."""
-    for n, a in enumerate(chosen):
+    for n in range(len(chosen)):
+        a = chosen[n]
         for k in range(len(OUTLINE)):
             out[n, k, 0], out[n, k, 1], out[n, k, 2] = _corner(centre, axis, side, a, k, length[a], afloat)
 
 
-@kernel
 def footprints(place: Floats, flow: Floats, seconds: Floats, per_lon: Floats, per_lat: Floats) -> Floats:
-    """Lon and lat (2, arrows, 4) of the rectangles round arrows that are `seconds` of flow long."""
-    corners = np.empty((2, len(seconds), 4))
-    for a in range(len(seconds)):
-        east, north = flow[0, a] * seconds[a], flow[1, a] * seconds[a]
-        to_lon, to_lat = 1 / per_lon[a], 1 / per_lat[a]
-        for k in range(4):
-            along, across = k // 2 - 0.5, (2 * (k % 2) - 1) * HALF_WIDTH
-            corners[0, a, k] = place[0, a] + (along * east - across * north) * to_lon
-            corners[1, a, k] = place[1, a] + (along * north + across * east) * to_lat
-    return corners
+    """Lon and lat (2, 4, arrows) of the rectangles round arrows that are `seconds` of flow long."""
+    east, north = flow[:2] * seconds
+    lon = place[0] + (_ALONG * east - _ACROSS * north) / per_lon
+    lat = place[1] + (_ALONG * north + _ACROSS * east) / per_lat
+    return np.array([lon, lat])
 
 
 class Seabed(NamedTuple):
@@ -105,13 +105,17 @@ def _bed_at(seabed: Seabed, x: float, y: float) -> float:
     return float(_bilinear(seabed.heights, column, row) * seabed.exaggeration)
 
 
-@kernel
 def above_bed(seabed: Seabed, points: Floats) -> Floats:
     """How far points (3, n) are above the seabed, in the scene."""
     gap = np.empty(points.shape[1])
+    _fill_gaps(seabed, points, gap)
+    return gap
+
+
+@bare_kernel
+def _fill_gaps(seabed: Seabed, points: Floats, gap: Floats) -> None:
     for p in range(len(gap)):
         gap[p] = points[2, p] - _bed_at(seabed, points[0, p], points[1, p])
-    return gap
 
 
 @bare_kernel

@@ -15,10 +15,12 @@ import numpy as np
 
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.support.arrays import Floats, Ints
-from vtk_ocean.support.jit import inline, kernel
+from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.splitmix import splitmix64
 
 _MAX_HALVINGS = 26
 _NEW_SEEDS = ((1, 1), (1, 0), (0, 1))
+_QUARTERS = np.array([[[0, 1, 0, 1]], [[0, 0, 1, 1]]])  # in Z order
 
 
 class SeedPoints(NamedTuple):
@@ -29,25 +31,7 @@ class SeedPoints(NamedTuple):
     due: Floats  # the seed point is taken where the wanted spacing is less than this
 
 
-@inline
-def splitmix64(key: np.uint64, value: int) -> np.uint64:
-    """A 64-bit hash of a key and a whole number: the finaliser of the SplitMix64 generator."""
-    z = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15) + key
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
-@kernel
-def keys_for(key: np.uint64, numbers: Ints) -> Ints:
-    """A new key for each of some whole numbers."""
-    keys = np.empty(len(numbers), np.uint64)
-    for n in range(len(numbers)):
-        keys[n] = splitmix64(key, numbers[n])
-    return keys
-
-
-@inline
+@bare_inline
 def one_uniform(key: np.uint64, which: int) -> float:
     """`uniform` of a single key, for kernels."""
     return (np.uint16(key >> np.uint64(16 * which)) + 0.5) / 2**16
@@ -79,31 +63,29 @@ def seed_points_in(
         wanted = np.where(within, finest(x, y, side), np.inf)
         found.append(_new_seeds(squares.compress(wanted < side, axis=1), origin, side / 2, key, halving))
         side /= 2
-        squares = _quarters(squares.compress(wanted < side, axis=1))
+        squares = (2 * squares.compress(wanted < side, axis=1)[..., None] + _QUARTERS).reshape(2, -1)
         if not 0 < squares.shape[1] <= most:
             break
     return SeedPoints(*map(np.concatenate, zip(*found, strict=True)))
 
 
-@kernel
-def _new_seeds(
-    squares: Ints, origin: Floats, pitch: float, key: np.uint64, halving: int
-) -> tuple[Floats, Floats, Ints, Floats, Floats]:
+def _new_seeds(squares: Ints, origin: Floats, pitch: float, key: np.uint64, halving: int) -> SeedPoints:
     """The three seed points that halving adds to each square."""
     count = 3 * squares.shape[1]
-    x, y, keys, due = np.empty(count), np.empty(count), np.empty(count, np.uint64), np.empty(count)
+    (x, y, due), keys = np.empty((3, count)), np.empty(count, np.uint64)
+    _fill_seeds(squares, origin, pitch, key, halving, x, y, keys, due)
+    return SeedPoints(x, y, keys, np.full(count, pitch), due)
+
+
+@bare_kernel
+def _fill_seeds(
+    squares: Ints, origin: Floats, pitch: float, key: np.uint64, halving: int,
+    x: Floats, y: Floats, keys: Ints, due: Floats,
+) -> None:  # fmt: skip
     for square in range(squares.shape[1]):
-        for k, (right, up) in enumerate(_NEW_SEEDS):
+        for k in range(3):
+            right, up = _NEW_SEEDS[k]
             n, i, j = 3 * square + k, 2 * squares[0, square] + right, 2 * squares[1, square] + up
             x[n], y[n] = origin[0, 0] + i * pitch, origin[1, 0] + j * pitch
             keys[n] = splitmix64(splitmix64(key, halving), (i << _MAX_HALVINGS + 1) + j)
             due[n] = pitch * np.exp2((one_uniform(keys[n], 0) + (right & up)) / 2)
-    return x, y, keys, np.full(count, pitch), due
-
-
-@kernel
-def _quarters(squares: Ints) -> Ints:
-    quarters = np.empty((2, 4 * squares.shape[1]), np.int64)
-    for n in range(quarters.shape[1]):
-        quarters[0, n], quarters[1, n] = 2 * squares[0, n // 4] + n % 2, 2 * squares[1, n // 4] + n // 2 % 2
-    return quarters

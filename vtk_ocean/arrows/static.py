@@ -13,7 +13,7 @@ from vtk_ocean.arrows.arrays import LONGEST, Arrows, Glyphs, pixels_apart, relat
 from vtk_ocean.arrows.geometry import outlined
 from vtk_ocean.arrows.outline import sides_facing
 from vtk_ocean.arrows.screen_scale import ScreenScale
-from vtk_ocean.arrows.seeding import keys_for, uniform
+from vtk_ocean.arrows.seeding import uniform
 from vtk_ocean.arrows.speed_classes import SpeedSample
 from vtk_ocean.arrows.speed_statistics import speed_p80_of
 from vtk_ocean.geo.frame import Frame
@@ -23,6 +23,7 @@ from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.settings.currents import ArrowSettings
 from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.splitmix import keys_for
 
 
 class Samples(NamedTuple):

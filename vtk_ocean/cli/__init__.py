@@ -1,9 +1,6 @@
 """The `vtk-ocean` command. A command imports what is heavy only when it runs, so that help is quick."""
 
-import atexit
-import gc
 import logging
-import os
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from vtk_ocean.cli.options import tidied
 from vtk_ocean.cli.scene_files import fill_flags
+from vtk_ocean.cli.start_up import take_over_process
 from vtk_ocean.errors import OceanError, SettingError, as_flag, respelt
 from vtk_ocean.support.interrupts import INTERRUPTED, LAST_WORDS, stopped_by_signals
 from vtk_ocean.support.notices import log
@@ -68,7 +66,7 @@ class _Notes(logging.Handler):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status: 1 for bad data, 2 for bad usage, 130 for Ctrl-C."""
     if arguments is None:
-        _start_quickly()
+        take_over_process()
     notes = _Notes()
     log.addHandler(notes)
     try:
@@ -84,10 +82,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         log.removeHandler(notes)
     return 0
-
-
-def _start_quickly() -> None:
-    """Most of a short command's time goes to imports. This is for a process that is ours alone."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
-    gc.set_threshold(50_000)  # imports make many objects and little garbage
-    atexit.register(gc.freeze)  # and none of it needs collecting at the end

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from vtk_ocean.cli.options import Files, flags
 from vtk_ocean.cli.scene_files import SaveScene, checked_inputs
+from vtk_ocean.cli.start_up import importing_scene
 from vtk_ocean.errors import SettingError
 from vtk_ocean.scene_settings import MOVIES, STILLS, MovieSettings, SceneSettings
 from vtk_ocean.settings.cluster import ClusterSettings
@@ -42,8 +43,9 @@ def render(
             f"A {output.suffix} is one picture. For `frames` or `until`, write an .mp4 or a .gif."
         )
 
-    from vtk_ocean.scene.movie import render_movie, render_still
-    from vtk_ocean.scene.scene_file import write_scene
+    with importing_scene():
+        from vtk_ocean.scene.movie import render_movie, render_still
+        from vtk_ocean.scene.scene_file import write_scene
 
     if output is None or is_still:
         render_still(data, scene_settings, output)

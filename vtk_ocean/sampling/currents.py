@@ -51,43 +51,6 @@ class Currents(Field):
         part.upward = self.upward and self.upward.cropped(region, keep)
         return part
 
-    def sample(
-        self,
-        lon: ArrayLike,
-        lat: ArrayLike,
-        depth: ArrayLike | None = None,
-        time: When | ArrayLike | None = None,
-        hold: bool = False,
-    ) -> tuple[Floats, Floats]:
-        """The current at some places, depths and times.
-
-        Parameters
-        ----------
-        lon, lat : array_like
-            WGS 84 degrees.
-        depth : array_like, optional
-            Metres below the surface. By default, the top level.
-        time : array_like of float, str or date, optional
-            Seconds from the first step, which is the default, or dates in UTC. All four are broadcast.
-        hold : bool, default False
-            Outside the data's times, and in a gap between them, use the nearest step. Otherwise there is no
-            data from half a step on. Data with one step is steady.
-
-        Returns
-        -------
-        east, north : ndarray
-            In m/s; NaN where there is no data.
-
-        Examples
-        --------
-        >>> currents = vo.read_currents("data/more_currents.nc")
-        >>> east, north = currents.sample(4.8, 62.9, depth=50, time="2016-01-14 01:00")
-        >>> bool(np.hypot(east, north) < 1)
-        True
-        """
-        east, north = super().sample(lon, lat, depth, time, hold)
-        return east, north
-
     def advect(
         self,
         lon: ArrayLike,

@@ -133,7 +133,7 @@ class Field:
         Returns
         -------
         ndarray, or a tuple of one for each component
-            In `units`; NaN where there is no data.
+            In `units`, and of currents towards the east and the north; NaN where there is no data.
 
         Examples
         --------

@@ -33,8 +33,8 @@ def intervals(
     for way, early, late in ((1, start, end), (-1, end, start)):
         if not (moving := early < late).any():
             continue
-        first = np.searchsorted(limits, early.min(where=moving, initial=np.inf), "right") - 1
-        last = np.searchsorted(limits, late.max(where=moving, initial=-np.inf), "left") - 1
+        first = np.searchsorted(limits, early[moving].min(), "right") - 1
+        last = np.searchsorted(limits, late[moving].max(), "left") - 1
         for k in range(first, last + 1)[::way]:
             entry, exit_ = limits[k : k + 2][::way].tolist()
             middle = timeline.held(

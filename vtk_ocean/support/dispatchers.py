@@ -18,6 +18,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
+from vtk_ocean.support.compile_notice import notice
+
 _ENVIRONMENT, _PYTHON_WRAPPER = "_ZN08NumbaEnv", "_ZN7cpython"  # how those symbols' names start
 _PATIENCE = 60.0  # s, with another process that is compiling the same kernel
 
@@ -53,6 +55,7 @@ class _Cache(FunctionCache):
         with self._guard_against_spurious_io_errors():
             if (found := self._load_overload(signature, context)) is not None:
                 return found
+        notice.give()
         from filelock import FileLock  # slow to import
 
         with suppress(OSError):

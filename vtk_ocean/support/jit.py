@@ -16,9 +16,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 
-from vtk_ocean.support.notices import warn
+from vtk_ocean.support.compile_notice import NO_CACHE, notice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -26,9 +25,6 @@ Result = TypeVar("Result")
 
 # The cores that we may use, or NUMBA_NUM_THREADS. More than 16 would only take more memory.
 THREADS: int = min(numba.config.NUMBA_NUM_THREADS, 16)
-COMPILING = "Compiling for this machine. That takes some seconds, once for each kind of job and of grid."
-NO_CACHE = "Compiling, as every run will: no folder can hold the result. Set NUMBA_CACHE_DIR to one that can."
-
 # `dispatchers.py` and `_nrt` use what is private to numba. With a later one, kernels are slower but as right.
 _IS_KNOWN_NUMBA = numba.version_info.short <= (0, 68)
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -60,6 +56,12 @@ def bare_inline(function: Function) -> Function:
     return _inlined(function, **_NO_REFERENCE_COUNTS)
 
 
+def awaits_compiling(function: Any) -> bool:
+    """Whether a kernel is not on disk yet, and another process could put it there on a core of its own."""
+    folder = _IS_KNOWN_NUMBA and not numba.config.DISABLE_JIT and THREADS > 1 and function.stats.cache_path
+    return bool(folder) and not any(Path(folder).glob(f"*.{function.__qualname__}-*.nbc"))
+
+
 def _cached(function: Function, **options: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return np.errstate(all="ignore")(function)
@@ -70,7 +72,7 @@ def _cached(function: Function, **options: bool) -> Function:
     try:
         compiled.enable_caching()
     except RuntimeError:  # neither the package nor the user's cache folder can be written
-        _notice.message = NO_CACHE
+        notice.message = NO_CACHE
     return cast(Function, compiled)
 
 
@@ -129,22 +131,7 @@ def _start_pool() -> None:
     _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="vtk-ocean")
 
 
-class _CompileNotice(event.Listener):
-    """Numba raises this event only when it finds nothing in its cache."""
-
-    message = COMPILING
-
-    def on_start(self, compiling: event.Event) -> None:
-        if compiling.data["dispatcher"].py_func.__module__.startswith("vtk_ocean."):
-            warn(self.message, once_for=self)
-
-    def on_end(self, compiling: event.Event) -> None:
-        pass
-
-
 _pool: ThreadPoolExecutor
 _start_pool()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_pool)  # a forked child inherits the pool, but not its threads
-_notice = _CompileNotice()
-event.register("numba:compile", _notice)
