@@ -6,6 +6,7 @@ from typing import Annotated
 
 from vtk_ocean.cli.options import Files, flags
 from vtk_ocean.cli.scene_files import SaveScene, checked_inputs
+from vtk_ocean.cli.start_up import importing_scene
 from vtk_ocean.scene_settings import SceneSettings, WebSettings
 
 
@@ -27,10 +28,11 @@ def view(
     """
     data = checked_inputs(files, scene_settings, save_scene)
 
-    from vtk_ocean.algorithms.failures import raising
-    from vtk_ocean.scene.as_left import as_left
-    from vtk_ocean.scene.assembly import assemble
-    from vtk_ocean.scene.viewer import Viewer
+    with importing_scene():
+        from vtk_ocean.algorithms.failures import raising
+        from vtk_ocean.scene.as_left import as_left
+        from vtk_ocean.scene.assembly import assemble
+        from vtk_ocean.scene.viewer import Viewer
 
     if web.web:
         from vtk_ocean.scene.viewer.page.server import serve

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pyvista as pv
 
+from vtk_ocean.algorithms.precompile import compile_own_share
 from vtk_ocean.convert.datasets import fill_image
 from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.errors import SettingError
@@ -35,6 +36,8 @@ def assemble(
     currents = Currents(opened.currents) if opened.currents else None
 
     require_opengl(on_screen=on_screen)
+    if currents:
+        compile_own_share(currents.source.grid, scene_settings.layers.currents)
     plotter = pv.Plotter(off_screen=not on_screen, window_size=list(picture.size), title="vtk-ocean")
     ocean: Ocean = plotter.ocean
     ocean.scene.fields = opened.fields

@@ -9,6 +9,7 @@ from vtk_ocean.sampling.advection import to_degrees
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel
+from vtk_ocean.support.splitmix import splitmix64
 
 
 class Drifters(NamedTuple):
@@ -38,14 +39,6 @@ def next_time(interval: Interval, motion: Motion, time: float, until: float) -> 
     return way * min(way * time + motion.step, way * until, way * interval.exit)
 
 
-@bare_inline
-def _splitmix64(key: np.uint64, value: int) -> np.uint64:
-    z = key + np.uint64(value + 1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
 @bare_kernel
 def add_random_walk(
     motion: Motion, drifters: Drifters, chosen: Ints, start: Floats, dt: Floats, move: Floats, spare: Floats
@@ -53,7 +46,7 @@ def add_random_walk(
     """Add a normal step of variance 2 K dt each way to a block's `move`, by the Box-Muller transform."""
     east, north = spare[0], spare[1]
     for lane, p in enumerate(chosen):
-        key = _splitmix64(_splitmix64(np.uint64(motion.seed), drifters.number[p]), drifters.steps[p])
+        key = splitmix64(splitmix64(np.uint64(motion.seed), drifters.number[p] + 1), drifters.steps[p] + 1)
         first, second = (key >> np.uint64(32)) + 0.5, (key & np.uint64(0xFFFFFFFF)) + 0.5
         length = math.sqrt(-4 * motion.diffusivity * abs(dt[lane]) * math.log(first / 2**32))
         length *= 1 + motion.curvature * (start[0, lane] ** 2 + start[1, lane] ** 2)
