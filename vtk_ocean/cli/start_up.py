@@ -3,9 +3,12 @@
 import atexit
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 
 _is_ours = False
 
@@ -20,18 +23,49 @@ def take_over_process() -> None:
 
 @contextmanager
 def importing_scene() -> Iterator[None]:
-    """While a block imports what draws, other cores try OpenGL and, if need be, start compiling."""
+    """While a block imports what draws, other cores try OpenGL, unpack the land mask, and perhaps compile."""
     if not _is_ours:
         yield
         return
     gc.disable()
-    from vtk_ocean.scene.opengl import require_opengl
+    with ThreadPoolExecutor() as pool:  # what fails there is tried again, and raised, where it is needed
+        from vtk_ocean.scene.opengl import require_opengl
 
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(require_opengl)  # it remembers a success; a failure is met again in its proper place
+        pool.submit(require_opengl)
         from vtk_ocean.algorithms.precompile import start_second_process
 
         start_second_process()
-        yield
+        import numpy as np
+
+        from vtk_ocean.readers.bathymetry.land_mask import COARSE
+
+        pool.submit(COARSE.at, *np.zeros((2, 1)))
+        with _imported_on_use("matplotlib.pyplot"):  # PyVista imports it, but a scene has no use for it
+            yield
     gc.freeze()
     gc.enable()
+
+
+@contextmanager
+def _imported_on_use(name: str) -> Iterator[None]:
+    """Whoever imports a module within the block gets a stand-in, which imports it when it is first used.
+
+    `importlib.util.LazyLoader` will not do: an import statement counts as a use.
+    """
+
+    class StandIn(ModuleType):
+        def __getattr__(self, attribute: str) -> object:
+            if attribute.startswith("__"):
+                raise AttributeError(attribute)
+            withdraw()
+            return getattr(import_module(name), attribute)
+
+    def withdraw() -> None:
+        if isinstance(sys.modules.get(name), StandIn):
+            del sys.modules[name]
+
+    sys.modules.setdefault(name, StandIn(name))
+    try:
+        yield
+    finally:
+        withdraw()
