@@ -25,7 +25,9 @@ PROGRAMS = [
 @pytest.mark.parametrize("broken", ["seabed", "sea_above", "sky", "sea_vertex"])
 def test_a_shader_that_does_not_compile_raises(window, monkeypatch, broken):
     whole = shader.glsl
-    monkeypatch.setattr(shader, "glsl", lambda name: whole(name) + ("not GLSL" if name == broken else ""))
+    monkeypatch.setattr(
+        shader, "glsl", lambda name, *on: whole(name, *on) + ("not GLSL" if name == broken else "")
+    )
     studio = Studio(window)
     studio.seabed(dem_from(bay))
     studio.sea()
@@ -35,17 +37,22 @@ def test_a_shader_that_does_not_compile_raises(window, monkeypatch, broken):
     studio.close()
 
 
-@pytest.mark.parametrize(("vertex", "fragment"), PROGRAMS)
-def test_every_variant_is_strict_glsl_150(tmp_path, vertex, fragment):
+@pytest.mark.parametrize(
+    ("vertex", "fragment", "on"),
+    [(*program, ()) for program in PROGRAMS] + [(*PROGRAMS[n], ("STREAMED",)) for n in (0, 1, 3)],
+)
+def test_every_variant_is_strict_glsl_150(tmp_path, vertex, fragment, on):
     """Mesa forgives what other drivers refuse, so Khronos's reference compiler has its say."""
     stages = {
         "vert": f"in vec4 vertexMC;\n{shader.glsl(vertex)}\nvoid main() {{ placeVertex(); }}",
-        "frag": f"out vec4 result;\n{shader.glsl(fragment)}\nvoid main() {{ result = vec4(shade(), 1.0); }}",
+        "frag": f"out vec4 to;\n{shader.glsl(fragment, on)}\nvoid main() {{ to = vec4(shade(), 1.0); }}",
     }
     switches = sorted(set(re.findall(r"#(?:el)?if !?(\w+)", "".join(stages.values()))))
     files = []
     for number, values in enumerate(itertools.product((0, 1), repeat=len(switches))):
         defines = "".join(f"#define {name} {value}\n" for name, value in zip(switches, values, strict=True))
+        if on and "HAS_MASK 1" in defines:  # a scene with a seabed has no mask
+            continue
         for stage, code in stages.items():
             files.append(tmp_path / f"{number}.{stage}")
             files[-1].write_text(f"#version 150 core\n{defines}{code}")

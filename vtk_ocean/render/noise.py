@@ -76,14 +76,18 @@ def _doubled(tile: Floats) -> Floats:
     return tile
 
 
-def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) -> dict[str, Any]:
+def ripple_uniforms(
+    waves: Waves, view: View, time: float, exaggeration: float, unshrunk: float | None = None
+) -> dict[str, Any]:
     """Where the tiles lie under the eye.
 
-    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out.
+    The octaves of ripples grow finer as the eye nears the water. One fades in as another fades out. Waves
+    that shrink with the view leave them in place, as `unshrunk` is the whole scene's longest wavelength.
     """
     x, y, z = view.eye
     height = max(2 * view.parallel_scale if view.parallel_scale else abs(z), 0.01 * waves.longest)
-    largest = _LARGEST_TILE * waves.longest
+    longest, faster = unshrunk or waves.longest, 1.6 if unshrunk is None else 1.1
+    largest = _LARGEST_TILE * longest
     first, blend = divmod(max(np.log(largest / (_TILE_FOR_HEIGHT * height)) / np.log(_TILE_RATIO), 0.0), 1)
     wind = np.arctan2(waves.leading[1], waves.leading[0])
 
@@ -94,8 +98,8 @@ def ripple_uniforms(waves: Waves, view: View, time: float, exaggeration: float) 
         return to_tile.real, to_tile.imag, at_eye.real % 1, at_eye.imag % 1
 
     numbers = first + np.arange(4)
-    sizes, gust = largest / _TILE_RATIO**numbers, _GUST_TILE * waves.longest
-    octaves = map(tile, sizes, 0.6 * np.sin(2.4 * numbers), 0.011 * 1.6**numbers)
+    sizes, gust = largest / _TILE_RATIO**numbers, _GUST_TILE * longest
+    octaves = map(tile, sizes, 0.6 * np.sin(2.4 * numbers), 0.011 * faster**numbers)
     caustic = min(_CAUSTIC_TILE * exaggeration, largest)
     return {
         **{f"rippleTiles[{number}]": octave for number, octave in enumerate(octaves)},

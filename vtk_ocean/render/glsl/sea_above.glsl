@@ -125,6 +125,7 @@ vec3 withMist(vec3 colour, vec3 haze, vec2 place, float heightOfEdge, vec2 weath
   return mix(colour, mix(mist, decode(lowLand), 0.8 * thin * thin * max(edge.y, byLand)), cover);
 }
 
+#if HAS_MASK
 // How much mist hides a place, by a mask of the sea. Its edge is soft, so that nobody takes it for a coast.
 float masked(vec2 place, vec2 weather) {
   float onGrid = textureLod(slopeMap, place * mapScale.xy + mapScale.zw, 2.0).a;
@@ -132,6 +133,7 @@ float masked(vec2 place, vec2 weather) {
   float dry = mix(nearestEdge(place).x, 0.5 + 0.5 * heightAt(place), onGrid);
   return smoothstep(0.3, 0.9, dry * (0.7 + 0.6 * weather.x));
 }
+#endif
 
 vec3 shade() {
   vec3 sight = directionTo(surface);
@@ -158,8 +160,9 @@ vec3 shade() {
 #if HAS_DEM
   // The shore is where the DEM has it, whatever the mesh and the waves do.
   vec2 place = surface.xy + eye.xy;
-  float height = heightAt(place);
   bool inside = beyondRim(place) <= 0.0;
+  findGround(place, surface, !inside);
+  float height = heightAt(place);
 #if HOLES
   inside = inside && !isHole(place);
 #endif

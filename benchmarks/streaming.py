@@ -1,0 +1,107 @@
+"""A streamed seabed at GEBCO's size and at a tenth of it: a close view, a descent, and their peak memory.
+
+    python benchmarks/streaming.py [FOLDER]
+
+It needs 10 GB in the folder, by default a temporary one. What a folder already holds is used again: the
+files, and the descents' caches. Each case runs in a new process, with `--memory 1` and at 1280 x 720.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+from drawing import SIZE, ours, pacific, turning
+from measure import alone, print_table
+from PIL import Image
+from scipy.ndimage import uniform_filter
+from tiled_dem import GEBCO, write_tiled
+
+import vtk_ocean as vo
+from vtk_ocean.cli import main
+from vtk_ocean.support.notices import log
+
+CLOSE = [
+    "--look-at=-122,36.5",
+    "--tilt",
+    "90",
+    "--camera",
+    "overview",
+    "--distance",
+    "150000",
+    "--exaggeration",
+    "2",
+]
+REGION = "--region=-123.8,-120.2,35.7,37.3"  # what that camera sees, and little more
+TOUR = "time,lon,lat,heading,tilt,distance\n0,0,0,0,80,25000000\n20,-122,36.5,40,35,20000\n"
+FRAMES = 150
+
+log.disabled = True
+
+
+def picture(cache: Path, *arguments: object) -> None:
+    os.environ["VTK_OCEAN_CACHE"] = str(cache)
+    assert main(["render", "--memory", "1", *map(str, arguments)]) == 0
+
+
+def detail(path: Path) -> np.ndarray:
+    """What is finer than nine pixels, clear of the legends."""
+    grey = np.asarray(Image.open(path).convert("L"), float)[:, 300:]
+    return (grey - uniform_filter(grey, 9)).ravel()
+
+
+def descent(scene: Path, beside_a_grid: bool) -> np.ndarray:
+    """Seconds (frames, 2): each frame's, and then those of a frame of 2049 x 2049 that is drawn after it."""
+    os.environ["VTK_OCEAN_CACHE"] = str(scene.with_suffix(".cache"))
+    plotter = vo.open_scene(scene, off_screen=True)
+    plotter.show(auto_close=False)
+    peer = turning(ours(dem := pacific(), SIZE, sea=True), dem) if beside_a_grid else lambda: None
+    peer()
+    times = []
+    for moment in np.linspace(*plotter.ocean.playback[:2], FRAMES):
+        start = time.perf_counter()
+        plotter.ocean.time = moment
+        plotter.render_window.WaitForCompletion()
+        middle = time.perf_counter()
+        peer()
+        times.append((middle - start, time.perf_counter() - middle))
+    return np.array(times)
+
+
+def rows(folder: Path) -> Iterator[list[str]]:
+    (tour := folder / "tour.csv").write_text(TOUR)
+    for share in (0.1, 1):
+        height, width = (round(side * share**0.5) for side in GEBCO)
+        file, size = folder / f"dem_{width}.nc", f"{width:,} x {height:,}"
+        if not file.exists():
+            write_tiled(file, height, width)
+
+        ours_at, peers_at, runs = folder / "close.png", folder / "region.png", []
+        for _ in range(4):  # the first compiles
+            with tempfile.TemporaryDirectory() as empty:
+                close = alone(picture, Path(empty), file, *CLOSE, "-o", ours_at)[1:]
+                runs.append((*close, alone(picture, Path(empty), file, *CLOSE, REGION, "-o", peers_at)[1]))
+        seconds, peak, peers = np.median(runs[1:], axis=0)
+        alike = np.corrcoef(detail(ours_at), detail(peers_at))[0, 1]
+        ratio = f"{seconds / peers:.2f} times `--region`; details correlate by {alike:.2f}"
+        yield [size, "A close view, empty cache", f"{seconds:.1f} s", ratio, f"{peak / 1e6:,.0f}"]
+
+        scene = file.with_suffix(".toml")
+        scene.write_text(f'version = 1\nfiles = ["{file.name}"]\nmemory = 1\ntour = "{tour.name}"\n')
+        if not scene.with_suffix(".cache").exists():
+            _, seconds, peak = alone(descent, scene, False)
+            yield [size, "The descent, empty cache", f"{seconds:.0f} s", "", f"{peak / 1e6:,.0f}"]
+        times, peak = alone(descent, scene, True)[0], alone(descent, scene, False)[2]
+        (mean, peers), slowest = times.mean(axis=0), np.percentile(times[:, 0] / times[:, 1], 95)
+        ratio = f"{mean / peers:.2f} times 2049 x 2049; 95% of frames under {slowest:.1f}"
+        yield [size, "A frame of it, warm cache", f"{1000 * mean:.0f} ms", ratio, f"{peak / 1e6:,.0f}"]
+
+
+if __name__ == "__main__":
+    with ExitStack() as stack:
+        place = Path(sys.argv[1] if sys.argv[1:] else stack.enter_context(tempfile.TemporaryDirectory()))
+        print_table(["Samples", "Job", "Time", "Beside the peer", "Peak MB"], rows(place.resolve()))
