@@ -88,6 +88,13 @@ def test_of_two_processes_one_compiles_and_the_other_loads(package, tmp_path):
     assert runs == ["0 42", "1 42"]
 
 
+def test_a_kernel_awaits_compiling_until_it_is_on_disk(package, tmp_path):
+    ask = "from vtk_ocean import kernels; from vtk_ocean.support import jit\n"
+    ask += "print(jit.awaits_compiling(kernels.answer), end=' ')"
+    said = [answer(package, tmp_path, ask, NUMBA_NUM_THREADS="2")[0] for _ in range(2)]
+    assert said == ["True 42", "False 42"]
+
+
 def test_other_people_s_numba_functions_still_work(package, tmp_path):
     """They share numba's own `min` with ours, and that has no machine code of its own."""
     (package / "other/folder/parts.py").write_text(PARTS.format("min(x, 2)"))

@@ -85,12 +85,11 @@ class FlowDomain:
             )
         return self.currents.between_nodes(self.top.floor, *self.frame.to_lonlat(x, y))
 
-    def preload(self, depth: Floats | None, time: float) -> None:
-        """Files and VTK's pipeline must be read by the caller's thread, before others ask for `velocity`."""
-        self.currents.preload(depth, time)
-
     def velocity(self, lon: Floats, lat: Floats, depth: Floats | None, time: float) -> Floats:
-        """Rows of true east, north and up in m/s; NaN where there is no data."""
+        """Rows of true east, north and up in m/s; NaN where there is no data.
+
+        Files and VTK's pipeline belong to one thread, which must `preload` the currents before others ask.
+        """
         east, north = self.currents.sample(lon, lat, depth, time, hold=True)
         upward = self.currents.upward
         up = np.zeros_like(east) if upward is None else upward.sample(lon, lat, depth, time, hold=True)

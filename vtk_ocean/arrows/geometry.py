@@ -55,7 +55,7 @@ def _within_data(
     domain: FlowDomain, surface: DepthSurface, arrows: Arrows, length: Floats, time: float
 ) -> Floats:
     """The arrows' lengths, cut until the rectangle round each has data at all its corners."""
-    domain.preload(surface.level(arrows.depth), time)
+    domain.currents.preload(surface.level(arrows.depth), time)
 
     def in_open_water(chunk: slice) -> Bools:
         lon, lat = arrows.place[:, chunk]

@@ -47,9 +47,7 @@ class MovingArrows:
         self._statistics = SpeedStatistics(domain, self._surfaces)
         self.speed_sample = SpeedSample(self._statistics.speeds)
         self._count = settings.arrow_count or _USUAL_COUNT * _DENSITY[settings.arrow_style]
-        self._spacing = float(
-            np.sqrt(self._statistics.wet_area / self._count)
-        )  # with all of the water in view
+        self._spacing = float(np.sqrt(self._statistics.wet_area / self._count))  # with all the water in view
         self._seeds_closer = float(np.sqrt(_SEEDS_PER_ARROW[settings.arrow_style]))
         intervals = np.diff(domain.currents.timeline.steps)
         self._longest_lifetime = (
@@ -165,10 +163,8 @@ class MovingArrows:
             seen = scale.sees(points, (1 + _TRAVEL / 2) * side + scale.thickness / 2) & (presence > 0)
             return np.where(seen, fixed_spacing or spacing / self._seeds_closer, np.inf)
 
-        key, most = (
-            keys_for(np.uint64(self.settings.seed), np.array([number]))[0],
-            8 * max(self._count, _USUAL_COUNT),
-        )
+        key = keys_for(np.uint64(self.settings.seed), np.array([number]))[0]
+        most = 8 * max(self._count, _USUAL_COUNT)
         return seed_points_in(self.domain.bounds, fixed_spacing or self._spacing, key, finest, most)
 
     def _lifetimes(
@@ -201,10 +197,8 @@ class MovingArrows:
     ) -> tuple[Floats, Floats, Floats]:
         """The longitude, latitude and depth to which the water has taken the arrows by now."""
         domain, pace, place_in_band = self.domain, self.settings.arrow_pace, uniform(alive.key, 2)
-        (lon, lat), depth = (
-            domain.frame.to_lonlat(alive.x, alive.y),
-            surface.depths(alive.x, alive.y, place_in_band),
-        )
+        lon, lat = domain.frame.to_lonlat(alive.x, alive.y)
+        depth = surface.depths(alive.x, alive.y, place_in_band)
         if alive.lifetime.any():
             # An RK4 step that is two cells long still samples each cell.
             step = np.clip(
@@ -228,14 +222,12 @@ class MovingArrows:
     ) -> Arrows:
         """The arrows that are to be seen, where they are now, with the flow there."""
         domain, advected = self.domain, self._advected(alive, surface, time)
-        domain.preload(surface.level(advected[2]), time)
+        domain.currents.preload(surface.level(advected[2]), time)
 
         def some(chunk: slice) -> Arrows:
             lon, lat, depth = (part[chunk] for part in advected)
-            flow, age = (
-                domain.velocity(lon, lat, surface.level(depth), time),
-                alive.lived[chunk] * alive.lifetime[chunk],
-            )
+            flow = domain.velocity(lon, lat, surface.level(depth), time)
+            age = alive.lived[chunk] * alive.lifetime[chunk]
             arrows = Arrows.placed(
                 domain.frame, alive.key[chunk], age, alive.size[chunk].copy(), lon, lat, depth, flow
             )

@@ -52,9 +52,8 @@ class SpeedClasses:
             return cls(tuple(edge for edge in settings.speed_edges if edge > 0), settings.speed_unit)
         moving = speeds[speeds > 0] / METRES_A_SECOND[settings.speed_unit]
         most, fast = np.percentile(moving, [90, 98]) if moving.size else (0.8, 1.0)
-        steps = _ROUND_STEPS[
-            np.searchsorted(9 * _ROUND_STEPS[:-1], most) :
-        ]  # the open top class is for the few
+        # The top class has no end, so it is for the few.
+        steps = _ROUND_STEPS[np.searchsorted(9 * _ROUND_STEPS[:-1], most) :]
         step = steps[np.argmin(np.abs(np.log(9.5 * steps / fast)))]
         return cls(tuple(float(f"{step * k:.6g}") for k in range(1, 10)), settings.speed_unit)
 

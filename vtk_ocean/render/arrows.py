@@ -111,9 +111,7 @@ def _arrow_margins(points: Floats) -> tuple[Floats, Floats]:
     normals = edges[:, ::-1] * [1, -1] / np.linalg.norm(edges, axis=1, keepdims=True)
     before = np.roll(normals, 1, axis=0)
     mitres = _ARROW_MARGIN * (normals + before) / (1 + (normals * before).sum(axis=1, keepdims=True))
-    to_axes = np.linalg.pinv(
-        OUTLINE - OUTLINE.mean(axis=0)
-    )  # from an arrow's corners to its along and across
+    to_axes = np.linalg.pinv(OUTLINE - OUTLINE.mean(axis=0))  # from the corners to along and across
     return OUTLINE + mitres, mitres @ to_axes @ points
 
 

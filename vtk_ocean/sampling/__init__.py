@@ -5,4 +5,5 @@ cell_index        a grid's cells in bins, in the `search_plane` that suits the g
 step_cache        the time steps that are in memory
 reach, intervals  the depths that each column holds for, and the times between steps
 point_location -> interpolation -> landfall -> advection -> drift/      the kernels, each on those before
+precompile        runs them on no points, to compile them early
 """

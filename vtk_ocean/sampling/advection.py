@@ -17,7 +17,7 @@ from vtk_ocean.support.records import new_record
 _RADIANS = math.pi / 180
 _EQUATOR_DEGREE, _ECCENTRICITY_SQUARED = GEOD.a * _RADIANS, GEOD.es
 _COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in range(9, -1, -1))
-_STAGES = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # how far ahead each is, and its weight
+RK4 = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # how far ahead each stage is, and its weight
 FIRST_STAGE = 1  # its bit in `Stages.missed`
 
 
@@ -118,7 +118,7 @@ def rk4(flow: Flow, upward: Upward | None, interval: Interval, stages: Stages, n
             last[axis, p] = move[axis, p] = 0.0
     for p in range(n):
         at[2, p], missed[p] = start[2, p], 0
-    for stage, (ahead, weight) in enumerate(_STAGES):
+    for stage, (ahead, weight) in enumerate(RK4):
         for axis in range(axes):
             for p in range(n):
                 at[axis, p] = start[axis, p] + ahead * interval.pace * dt[p] * last[axis, p]

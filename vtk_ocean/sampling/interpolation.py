@@ -177,13 +177,8 @@ def _between_fixed_levels(
     for p in range(len(later)):
         at = nodes[0, p], nodes[1, p], nodes[2, p], nodes[3, p]
         by = weights[0, p], weights[1, p], weights[2, p], weights[3, p]
-        i, j, early_lower, late_lower, share = (
-            levels[0, p],
-            levels[side, p],
-            lowers[0, p],
-            lowers[side, p],
-            later[p],
-        )
+        i, j, share = levels[0, p], levels[side, p], later[p]
+        early_lower, late_lower = lowers[0, p], lowers[side, p]
         for k in range(len(before.components)):
             early, late = _on_level(first, i, at, by, k), _on_level(second, j, at, by, k)
             early += early_lower * (_on_level(first, np.uint32(i + 1), at, by, k) - early)

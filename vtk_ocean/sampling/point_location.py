@@ -136,12 +136,8 @@ def _locate_on_axes(axes: Axes | None, index: CellIndex, x: Floats, y: Floats, p
         corners[2, p], corners[3, p] = corners[1, p] + columns, corners[0, p] + columns
     for p in range(n):
         a, b, c, d = _corner_weights(s[p], t[p])
-        weights[0, p], weights[1, p], weights[2, p], weights[3, p] = (
-            a if _inside(s[p], t[p]) else np.nan,
-            b,
-            c,
-            d,
-        )
+        a = a if _inside(s[p], t[p]) else np.nan
+        weights[0, p], weights[1, p], weights[2, p], weights[3, p] = a, b, c, d
 
 
 @bare_inline

@@ -27,6 +27,8 @@ _PATIENCE = 60.0  # s, with another process that is compiling the same kernel
 class _Library(JITCodeLibrary):
     """The LLVM code of one function, with all that it calls."""
 
+    _final_module: llvm.ModuleRef
+
     def _optimize_final_module(self) -> None:
         module = self._final_module
         environments = [each for each in module.global_variables if each.name.startswith(_ENVIRONMENT)]

@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 
 # The cores that we may use, or NUMBA_NUM_THREADS. More than 16 would only take more memory.
 THREADS: int = min(numba.config.NUMBA_NUM_THREADS, 16)
+
 # `dispatchers.py` and `_nrt` use what is private to numba. With a later one, kernels are slower but as right.
 _IS_KNOWN_NUMBA = numba.version_info.short <= (0, 68)
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -58,8 +59,9 @@ def bare_inline(function: Function) -> Function:
 
 def awaits_compiling(function: Any) -> bool:
     """Whether a kernel is not on disk yet, and another process could put it there on a core of its own."""
-    folder = _IS_KNOWN_NUMBA and not numba.config.DISABLE_JIT and THREADS > 1 and function.stats.cache_path
-    return bool(folder) and not any(Path(folder).glob(f"*.{function.__qualname__}-*.nbc"))
+    if not _IS_KNOWN_NUMBA or numba.config.DISABLE_JIT or THREADS < 2 or not function.stats.cache_path:
+        return False
+    return not any(Path(function.stats.cache_path).glob(f"*.{function.__qualname__}-*.nbc"))
 
 
 def _cached(function: Function, **options: bool) -> Function:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vtk_ocean.sampling.advection import Flow, Upward, to_degrees, weight_of_later
+from vtk_ocean.sampling.advection import RK4, Flow, Upward, to_degrees, weight_of_later
 from vtk_ocean.sampling.drift.particles import Drifters, Motion, add_random_walk, next_time
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.point_location import BLOCK, PLACES, TILE, CellIndex, Places, locate
@@ -20,7 +20,6 @@ from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel, kernel
 from vtk_ocean.support.records import new_record
 
-_STAGES = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # how far ahead each is, and its weight
 _NO_NODE = 2**32 - 1
 
 
@@ -170,7 +169,7 @@ def _by_blocks(
         for axis in range(3):
             for p in range(n):
                 velocity[axis, p] = mean[axis, p] = 0.0
-        for ahead, weight in _STAGES:
+        for ahead, weight in RK4:
             _advance(start, ahead, dt, velocity, at)
             for p in range(n):
                 later[p] = weight_of_later(interval, time[p] + ahead * dt[p])
