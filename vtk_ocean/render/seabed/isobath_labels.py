@@ -1,10 +1,9 @@
 """Labels on the isobaths at listed depths. The seabed's shader draws the lines themselves."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from vtk_ocean.convert.datasets import points_in
 from vtk_ocean.model.dem import Dem
@@ -12,6 +11,9 @@ from vtk_ocean.render.layer import Stage, is_data
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.projection import Projection
 from vtk_ocean.support.arrays import Floats
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 _MOST_SAMPLES = 1200  # along a side of the DEM that is contoured
 _CANDIDATES = 600  # places on each isobath
@@ -64,6 +66,8 @@ class IsobathLabels(DescribingOverlay):
         if self._traced[0] != (key := (seabed.input.textures, dem.bounds, depths)):
             self._traced = key, list(Isobath.all_of(dem, depths))
         projection = Projection(self.view(), self.width, self.figure.layout.room)
+        from scipy.spatial import KDTree  # slow to import
+
         sheets = KDTree(self._sheet_places(projection))
         for isobath in self._traced[1]:
             gap = min(abs(other - isobath.depth) or np.inf for other in (0.0, *depths))
@@ -81,7 +85,9 @@ class IsobathLabels(DescribingOverlay):
                 places.append(projection.on_canvas(points[projection.in_room(points)]))
         return np.concatenate(places)
 
-    def _label(self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: KDTree) -> None:
+    def _label(
+        self, isobath: Isobath, gap: float, dem: Dem, projection: Projection, sheets: "KDTree"
+    ) -> None:
         text, z = f"{isobath.depth:g} m", -isobath.depth * dem.frame.exaggeration
         width, height = self.label_size(text, _SIZE)
         seen = np.flatnonzero(projection.in_room(np.c_[isobath.places, np.full(len(isobath.places), z)]))
