@@ -4,7 +4,8 @@ from collections.abc import Callable
 from math import sqrt
 
 from vtk_ocean.errors import SettingError
-from vtk_ocean.terrain.walk import UNLIMITED, Selection, Threshold
+from vtk_ocean.terrain.priority import Threshold
+from vtk_ocean.terrain.walk import UNLIMITED, Selection
 
 _HIGHEST = 1e150  # only what must split has more: the rims of holes, when there is no camera
 _FULL = 0.98  # of the budget: close enough to stop looking

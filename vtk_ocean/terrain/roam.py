@@ -15,9 +15,10 @@ from vtk_ocean.terrain.cells import CELL, triangles_of
 from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.frustum import Frustum
 from vtk_ocean.terrain.mesh import Mesh
+from vtk_ocean.terrain.priority import Rule, Scales, Sight, Threshold
 from vtk_ocean.terrain.tables import SHOAL_SHARE, Tables
 from vtk_ocean.terrain.thinning import thinned
-from vtk_ocean.terrain.walk import Rule, Selection, Threshold, select
+from vtk_ocean.terrain.walk import Selection, select
 
 NO_SEABED = "has no cell with four known corners, so there is no seabed to mesh."
 DEFAULT_SHARE = 1e-3  # of the relief: the error, if nothing else is asked
@@ -77,21 +78,20 @@ class Roam:
         marks = np.empty(0, np.uint8)
         if self._coast or tables.has_holes:
             marks = tables.shoal_marks if self._coast and raised else tables.marks
-        per_metre = 1 / max(self._tolerance, 1e-40)  # finite, so that a budget can still rank the errors
-        return Rule(
-            errors=tables.shoal_errors if raised else tables.errors,
-            marks=marks,
-            below=below,
-            above=above,
-            lowest=tables.lowest,
-            highest=tables.highest,
-            height_step=tables.height_step,
-            frustum=self.frustum or Frustum(),
-            per_metre=per_metre,
-            per_pixel=1 / (self._share * self.settings.pixel_error),
-            per_coast_cell=self._coast * COAST_OUTLASTS * max(1, DEFAULT_SHARE * tables.relief * per_metre),
-            raised=raised,
+        sight = Sight(
+            self.frustum or Frustum(), below, above, tables.lowest, tables.highest, tables.height_step, raised
         )
+        return Rule(tables.shoal_errors if raised else tables.errors, marks, sight, self._scales)
+
+    @property
+    def _scales(self) -> Scales:
+        per_metre = 1 / max(self._tolerance, 1e-40)  # finite, so that a budget can still rank the errors
+        if self.frustum:
+            per_cell, per_pixel = self.frustum.per_cell, 1 / (self._share * self.settings.pixel_error)
+            return Scales(self.frustum.per_metre, 2 * per_cell, self._coast * per_cell, per_metre, per_pixel)
+        # With no camera, a size is a priority, and the rims of holes are always exact.
+        per_coast_cell = COAST_OUTLASTS * max(1, DEFAULT_SHARE * self.tables.relief * per_metre)
+        return Scales(0.0, np.inf, self._coast * per_coast_cell, per_metre, 1.0)
 
     def _select(self, budget: int | None) -> tuple[Selection, bool]:
         """The cells to split, and whether the budget has cut them short."""
@@ -107,7 +107,7 @@ class Roam:
         return within_budget(passing, most, self.tables.diamonds.count), True
 
     def _mesh_of(self, selection: Selection) -> Mesh:
-        corners = triangles_of(selection.batches, self.tables.diamonds)
+        corners = triangles_of(selection.parts, self.tables.diamonds)
         if self.settings.shoal_safe:
             take_higher_diagonals(self.tables.heights, corners)
         return Mesh.on(
