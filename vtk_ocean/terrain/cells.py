@@ -27,9 +27,7 @@ _TRIANGLES = [
     *(((QUARTERS[k - 1], SIDES[k]), 16 << (k - 1) % 4, 1 << k) for k in range(4)),
 ]
 _CORNERS, _DIAMOND, _PARENT = (np.array(column) for column in zip(*_TRIANGLES, strict=True))
-_SAMPLES = np.insert((_CORNERS + 1) @ (1, 3), 0, 4, axis=1).astype(
-    np.uint8
-)  # the centre and those two, of nine
+_SAMPLES = np.array([(4, *pair) for pair in (_CORNERS + 1) @ (1, 3)], np.uint8)  # of a cell's three by three
 _SETS, _BITS = np.arange(256)[:, None], 1 << np.arange(12)
 _LEFT_BY_SPLITS = ((_SETS & _DIAMOND == 0) & (_SETS & _PARENT == _PARENT)) @ _BITS
 _IN_DIAMONDS = (_SETS & _DIAMOND != 0) @ _BITS
@@ -53,14 +51,12 @@ def shape_of(split: int, surveyed: int, cut_in_x: bool, cut_in_y: bool) -> int:
     return _LEFT_BY_SPLITS[np.uint8(split)] & _IN_DIAMONDS[np.uint8(surveyed)] & with_area
 
 
-def triangles_of(batches: list[tuple[Table, int]], diamonds: Diamonds) -> Ints:
-    """Anticlockwise triangles of sample numbers, from batches of cells, each with its count of triangles."""
-    ends = np.cumsum([count for _, count in batches])
+def triangles_of(parts: list[tuple[Table, int]], diamonds: Diamonds) -> Ints:
+    """Anticlockwise triangles of sample numbers, from lists of cells, each with its count of triangles."""
+    ends = np.cumsum([count for _, count in parts])
     triangles = np.empty((ends[-1], 3), np.int32)
-    jobs, border = (
-        zip(batches, np.split(triangles, ends[:-1]), strict=True),
-        (diamonds.last_column, diamonds.last_row),
-    )
+    jobs = zip(parts, np.split(triangles, ends[:-1]), strict=True)
+    border = diamonds.last_column, diamonds.last_row
     in_threads(lambda job: _write(job[0][0], *border, np.empty(9, np.int32), job[1]), jobs)
     return triangles
 
@@ -74,10 +70,9 @@ def _write(cells: Table, last_column: int, last_row: int, samples: Ints, triangl
         half = 1 << (cell["level"] - 1)
         x, y, shape = 2 * cell["column"] * half, 2 * cell["row"] * half, np.int64(cell["shape"])
         for j in range(3):
+            first = min(y + j * half, last_row) * (last_column + 1)
             for i in range(3):
-                samples[3 * j + i] = min(y + j * half, last_row) * (last_column + 1) + min(
-                    x + i * half, last_column
-                )
+                samples[3 * j + i] = first + min(x + i * half, last_column)
         while shape:
             triangle = np.uint8(lowest_bit(shape))
             for k in range(3):

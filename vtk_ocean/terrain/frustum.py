@@ -72,11 +72,7 @@ def depth_of(frustum: Frustum, eye: int, box: Box) -> float:
     seen, furthest = (eye == 0) | (larger(side * low, side * high) >= 0), 0.0
     for plane in range(_NEARNESS + 1):
         seen &= furthest >= 0
-        a, b, c, d = (
-            planes[eye, plane, 0],
-            planes[eye, plane, 1],
-            planes[eye, plane, 2],
-            planes[eye, plane, 3],
-        )
+        a, b = planes[eye, plane, 0], planes[eye, plane, 1]
+        c, d = planes[eye, plane, 2], planes[eye, plane, 3]
         furthest = a * x + b * y + (abs(a) + abs(b)) * reach + larger(c * low, c * high) + d
     return larger(-furthest, _NEAREST) if seen else np.inf

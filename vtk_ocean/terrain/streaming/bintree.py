@@ -152,7 +152,7 @@ class _Lookup:
             nodes["error"][is_cell & inside] = self._misfits[row[is_cell & inside], column[is_cell & inside]]
         radius = half / 2 * np.where(is_centre, 2**0.5, 1) * ~is_cell
         nodes["across"] = radius * np.where(marks & RIM == RIM, 2, marks & COAST > 0)
-        nodes["reach"] = half / 2 * np.where(is_centre, 3.01, 2.008)  # as in walk.py
+        nodes["reach"] = half / 2 * np.where(is_centre, 3.01, 2.008)  # as in priority.py
         below, above = tables.bounds
         nodes["low"] = tables.highest - below[entry] * tables.height_step
         nodes["high"] = tables.lowest + above[entry] * tables.height_step
