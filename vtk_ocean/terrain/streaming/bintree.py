@@ -143,7 +143,7 @@ class _Lookup:
         half, is_centre = _half_sides(places)
         nodes["x"], nodes["y"] = places >> 1
         nodes["error"], nodes["across"] = self.sizes(places)[0]
-        nodes["reach"] = half / 2 * np.where(is_centre, 3.01, 2.008)  # as in walk.py
+        nodes["reach"] = half / 2 * np.where(is_centre, 3.01, 2.008)  # as in priority.py
         below, above = tables.bounds
         nodes["low"] = tables.highest - below[index] * tables.height_step
         nodes["high"] = tables.lowest + above[index] * tables.height_step
