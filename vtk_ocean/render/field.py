@@ -90,7 +90,7 @@ class SectionLayer(FieldLayer):
         actor.PickableOff()
         mark_as_data(actor)
         self.add(actor)
-        self.before_frame(Stage.PASSES, lambda: self._fit_rim(actor))
+        self.before_frame(Stage.DATA, lambda: self._fit_rim(actor))
 
     @property
     def is_upright(self) -> bool:

@@ -30,9 +30,13 @@ class Stage(IntEnum):
     CLOCKS = 50
     CAMERA = 40
     GEOMETRY = 30
-    CLIPPING = 20
-    PASSES = 10
-    ANTIALIASING = 1
+    SHADING = 25
+    PASSES = 20  # the driver draws them during the stages that follow
+    DATA = 15
+    CLIPPING = 10
+    OVERLAYS = 6
+    LABELS = 4  # those that find a place for themselves
+    LAST = 1
 
 
 def mark_as_data(prop: vtkProp) -> None:

@@ -20,7 +20,7 @@ class TrackLayer(DataLayer):
     def __init__(self, renderer: vtkRenderer, algorithm: TrackLineFilter) -> None:
         super().__init__(renderer, algorithm)
         self._filter = algorithm
-        self.before_frame(Stage.GEOMETRY, self._fit_to_view)
+        self.before_frame(Stage.DATA, self._fit_to_view)
 
     @property
     def hugs_seabed(self) -> bool:
