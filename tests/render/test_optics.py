@@ -90,8 +90,8 @@ def test_nothing_above_water_is_in_the_refraction(studio):
     studio.actor(sphere(4, (0, 0, 10)))
     studio.look((0, -150, 60), (0, 0, 0))
     assert red_pixels(studio.picture()).any()
-    assert not downloaded(sea._refraction.colour).any()
-    assert red_pixels(downloaded(sea._reflection.colour)[..., :3]).any()
+    assert not downloaded(sea._scenery.refraction.colour).any()
+    assert red_pixels(downloaded(sea._scenery.reflection.colour)[..., :3]).any()
 
 
 def downloaded(texture):

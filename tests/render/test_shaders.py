@@ -1,4 +1,5 @@
 import itertools
+import random
 import re
 import subprocess
 
@@ -9,6 +10,7 @@ from tests.render.studio import Studio, bay, dem_from
 from vtk_ocean.errors import RenderError
 from vtk_ocean.render import shader
 
+MOST_VARIANTS = 100  # enough to have any four switches in nearly every state
 PROGRAMS = [
     ("ground_vertex", "seabed"),
     ("ground_vertex", "skirt"),
@@ -47,9 +49,12 @@ def test_every_variant_is_strict_glsl_150(tmp_path, vertex, fragment, on):
         "vert": f"in vec4 vertexMC;\n{shader.glsl(vertex)}\nvoid main() {{ placeVertex(); }}",
         "frag": f"out vec4 to;\n{shader.glsl(fragment, on)}\nvoid main() {{ to = vec4(shade(), 1.0); }}",
     }
-    switches = sorted(set(re.findall(r"#(?:el)?if !?(\w+)", "".join(stages.values()))))
+    switches = sorted(
+        set(re.findall(r"\w+", " ".join(re.findall(r"#(?:el)?if (.+)", "".join(stages.values())))))
+    )
+    variants = list(itertools.product((0, 1), repeat=len(switches)))
     files = []
-    for number, values in enumerate(itertools.product((0, 1), repeat=len(switches))):
+    for number, values in enumerate(random.Random(0).sample(variants, min(len(variants), MOST_VARIANTS))):
         defines = "".join(f"#define {name} {value}\n" for name, value in zip(switches, values, strict=True))
         if on and "HAS_MASK 1" in defines:  # a scene with a seabed has no mask
             continue

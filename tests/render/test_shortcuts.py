@@ -10,10 +10,11 @@ from vtkmodules.vtkRenderingCore import vtkRenderWindow
 from tests.render.studio import bay, dem_from, sphere
 from vtk_ocean.render import shader
 from vtk_ocean.render.antialiasing import Antialiasing
-from vtk_ocean.render.noise import stacked_levels
+from vtk_ocean.render.noise import shaft_texels, stacked_levels
 from vtk_ocean.render.overlays.overlay import OverlayLayer
 from vtk_ocean.render.sea import layer as sea_layer
 from vtk_ocean.render.sea.in_view import WHOLE_SCREEN
+from vtk_ocean.render.sea.scenery import Scenery
 
 
 class Caption(OverlayLayer):
@@ -133,3 +134,23 @@ def test_a_window_that_is_garbage_during_a_frame_does_not_spoil_it(studio):
     assert np.array_equal(studio.picture(), expected)
     assert gc.isenabled()
     gc.collect()
+
+
+@pytest.mark.parametrize("eye", [(0, -3000, 2500), (0, 1000, 900), (1500, 0, 40), (900, -1500, -200)])
+def test_the_parts_of_the_seabed_and_of_the_shader_that_are_left_out_are_not_seen(studio, monkeypatch, eye):
+    dem = dem_from(lambda x, y: bay(x, y) - 900 * np.exp(-(x**2 + (y - 0.8) ** 2) / 0.01))
+    dem.dry = dem_from(bay).heights > 0  # a basin below sea level, among the hills
+    studio.seabed(dem)
+    studio.sea()
+    studio.look(eye, (0, 3500 if eye[1] else 0, 0), angle=35)
+    short = studio.picture()
+    monkeypatch.setattr(Scenery, "_part_of", lambda _, seabed, *__: seabed.mapper.GetInput())
+    monkeypatch.setattr(sea_layer, "sees_past_rim", lambda *_: True)
+    assert (np.abs(short.astype(int) - studio.picture()).max(axis=-1) > 2).mean() < 0.001
+
+
+def test_the_suns_shafts_join_up_all_round_it():
+    for time in (0.0, 17.3, 1e7):
+        (row,) = shaft_texels(time)
+        assert np.ptp(row) > 0.5
+        assert np.abs(row - np.roll(row, 1)).max() < 0.05

@@ -27,7 +27,7 @@ class Antialiasing(ShadedLayer):
 
     def __init__(self, renderer: vtkRenderer) -> None:
         super().__init__(renderer)
-        self._contrast = ShadedActor(renderer, screen_triangle(), large_triangles=True)
+        self._contrast = ShadedActor(renderer, screen_triangle())
         self._contrast.use("whole_screen_vertex", "contrast")
         self._picture, self._stencil = (plain_texture(vtkTextureObject.Nearest) for _ in range(2))
         self._framebuffer, self._fxaa = vtkOpenGLFramebufferObject(), vtkOpenGLFXAAFilter()
@@ -37,7 +37,7 @@ class Antialiasing(ShadedLayer):
         mapper.SetInputConnection(self._source.GetOutputPort())
         self._first_overlay = vtkActor2D()
         self._first_overlay.SetMapper(mapper)
-        self.before_frame(Stage.ANTIALIASING, self._take_over)
+        self.before_frame(Stage.LAST, self._take_over)
 
     def after_frame(self) -> None:
         if self.renderer.HasViewProp(self._first_overlay):

@@ -1,9 +1,11 @@
 """Near and far planes that suit both a whole ocean and a vehicle just above the seabed."""
 
 import itertools
+from collections.abc import Iterable
 
 import numpy as np
-from vtkmodules.vtkRenderingCore import vtkRenderer
+from vtkmodules.vtkCommonDataModel import vtkBoundingBox
+from vtkmodules.vtkRenderingCore import vtkProp, vtkRenderer
 
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.skirt import APRON, foot_of
@@ -13,11 +15,16 @@ _FARTHEST = 5e4  # times the distance to the focus, which is then never cut away
 _GREATEST_RATIO = 1e6  # beyond it, 24 bits of depth no longer sort what is far
 
 
-def fit_clipping_range(renderer: vtkRenderer, dem: Dem | None) -> None:
-    """VTK's near plane is a thousandth of the far one, which cuts away the seabed under a diving camera."""
+def fit_clipping_range(
+    renderer: vtkRenderer, dem: Dem | None, props: Iterable[vtkProp] | None = None
+) -> None:
+    """VTK's near plane is a thousandth of the far one, which cuts away the seabed under a diving camera.
+
+    The range takes in the DEM and these `props`: by default, all that are visible.
+    """
     camera = renderer.GetActiveCamera()
     eye, distance = np.array(camera.GetPosition()), camera.GetDistance()
-    bounds = np.reshape(renderer.ComputeVisiblePropBounds(), (3, 2))
+    bounds = np.reshape(renderer.ComputeVisiblePropBounds() if props is None else _bounds_of(props), (3, 2))
     if bounds[0, 0] > bounds[0, 1]:
         bounds = np.repeat(camera.GetFocalPoint(), 2).reshape(3, 2)
     if dem is not None:  # the seabed's walls do not count among the bounds
@@ -35,3 +42,12 @@ def fit_clipping_range(renderer: vtkRenderer, dem: Dem | None) -> None:
         near = np.fmin(near, abs(eye[2] - dem.height_at(eye[0], eye[1]) * dem.frame.exaggeration) / 10)
     far = min(far, _FARTHEST * distance)
     camera.SetClippingRange(max(near, 0.9 * depths.min(), far / _GREATEST_RATIO), far)
+
+
+def _bounds_of(props: Iterable[vtkProp]) -> list[float]:
+    box, bounds = vtkBoundingBox(), [0.0] * 6
+    for prop in props:
+        if prop.GetUseBounds() and (own := prop.GetBounds()):
+            box.AddBounds(own)
+    box.GetBounds(bounds)
+    return bounds

@@ -40,8 +40,8 @@ class DataLayer(Layer):
         self.actor.PickableOff()
         mark_as_data(self.actor)
         self.add(self.actor)
-        self.before_frame(Stage.GEOMETRY, self._update)
-        self.before_frame(Stage.PASSES, self._settle_in_depth)
+        self.before_frame(Stage.DATA, self._update)
+        self.before_frame(Stage.DATA, self._settle_in_depth)
         _LAYERS.add(self)
 
     @property

@@ -58,7 +58,7 @@ class FlightLayer(OverlayLayer):
         ):
             shaders.AddFragmentShaderReplacement(f"//VTK::{tag}", True, f"//VTK::{tag}\n{code}\n", False)
         self.before_frame(Stage.CAMERA, self._follow)
-        self.before_frame(Stage.GEOMETRY, self._place)
+        self.before_frame(Stage.DATA, self._place)
 
     @property
     def camera_mode(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.geo.view import View
+from vtk_ocean.render.shader import ShadedActor
 from vtk_ocean.support.arrays import Floats
 
 WATER_INDEX = 1.333
@@ -25,6 +26,7 @@ class Lighting:
     visibility: float  # how much water hides most of what is behind it
     submerged: bool  # the eye is
     painted_over: bool = False  # the sea is going to cover what is now being drawn under water
+    seabed: ShadedActor | None = None  # its layer names it, so that the sea can draw a part of it
 
     @classmethod
     def of(

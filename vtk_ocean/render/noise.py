@@ -24,6 +24,8 @@ _FROM_NEIGHBOUR = 0.15  # with this share, a doubled level keeps the contrast th
 _LARGEST_TILE = 7.0  # wavelengths
 _TILE_RATIO = 3.7  # from one octave of ripples to the next
 _TILE_FOR_HEIGHT = 4.6  # the largest octave drawn is about this many heights of the eye
+_SHAFT_TEXELS = 4096  # as in underwater.glsl
+_CLOUD_SPEED = 2e-4  # tiles a second
 _GUST_TILE = 110.0  # wavelengths
 _CAUSTIC_TILE = 250.0  # m, exaggerated like the depths that they lie in
 
@@ -76,6 +78,35 @@ def _doubled(tile: Floats) -> Floats:
     return tile
 
 
+def shaft_texels(time: float) -> Floats:
+    """A row round the sun: its shafts' brightness from 0 to 1, from two drifting rings of cloud."""
+    x, y = _round_the_sun()
+    drift = _CLOUD_SPEED * time % 1
+    bright = _soft_clouds(0.33 * x, 0.33 * y + 30 * drift) + _soft_clouds(0.21 * y - 40 * drift, 0.21 * x)
+    rise = np.clip((bright - 0.85) / 0.6, 0, 1)
+    return (rise * rise * (3 - 2 * rise))[None]
+
+
+@cache
+def _round_the_sun() -> Floats:
+    """Each texel's unit vector. They are evenly spaced on a diamond, to spare the shader an arctangent."""
+    turn = (np.arange(_SHAFT_TEXELS) + 0.5) / _SHAFT_TEXELS - 0.5
+    x = 4 * np.abs(turn) - 1
+    y = np.sign(turn) * (1 - np.abs(x))
+    return np.array([x, y]) / np.hypot(x, y)
+
+
+def _soft_clouds(x: Floats, y: Floats) -> Floats:
+    """The clouds' second level, at places in tiles."""
+    side, stack = _SIDE // 2, _noise_texels()[1][..., 0]
+    column, row = side * (x % 1 + 1) - 0.5, side * (y % 1 + 2) - 0.5
+    i, j = column.astype(int), row.astype(int)
+    below, above = (
+        stack[each, i] * (1 + i - column) + stack[each, (i + 1) % _SIDE] * (column - i) for each in (j, j + 1)
+    )
+    return (below + (above - below) * (row - j)) / 255
+
+
 def ripple_uniforms(
     waves: Waves, view: View, time: float, exaggeration: float, unshrunk: float | None = None
 ) -> dict[str, Any]:
@@ -110,5 +141,5 @@ def ripple_uniforms(
         "gustLevel": -np.log2(gust),
         "causticTiles[0]": tile(caustic, 0.0, 0.012),
         "causticTiles[1]": tile(0.83 * caustic, 2.0, 0.012),
-        "cloudDrift": 2e-4 * time % 1,
+        "cloudDrift": _CLOUD_SPEED * time % 1,
     }

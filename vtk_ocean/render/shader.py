@@ -2,7 +2,8 @@
 
 import gc
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
 from vtk_ocean.render.textures import ByteTexture, FloatTexture, SlotTexture
 
 GLSL = Path(__file__).with_name("glsl")
+_LARGE_TRIANGLE = 35  # pixels, on average: for smaller ones, flat varyings cost more than they save
 _INCLUDE = re.compile(r'#include (?:(\w+) \? "(\w+)\.glsl" : )?"(\w+)\.glsl"')
 
 
@@ -52,40 +54,36 @@ class ShadedActor:
 
     Before a frame, choose the files with `use`, and fill `uniforms` with numbers, vectors, 4 x 4 matrices and
     textures by their GLSL names, or with functions that give them at each draw. After it, call `finish`.
-    Say that it has `large_triangles` if each covers many pixels, so that work is best done at the vertices.
+    A mesh that is `mostly_unseen` counts as one of large triangles, however many it has.
     """
 
-    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData, large_triangles: bool = False) -> None:
+    def __init__(self, renderer: vtkRenderer, mesh: vtkPolyData, mostly_unseen: bool = False) -> None:
         self.uniforms: Mapping[str, Any] = {}
-        self._renderer, self._large_triangles = renderer, large_triangles
-        self._program: tuple[str, ...] = ()
-        self._written: tuple[str, ...] = ()
+        self._renderer, self._mostly_unseen = renderer, mostly_unseen
+        self._program: tuple[str, str, dict[str, bool]] = ("", "", {})
+        self._written: object = None
         self._bound: list[vtkTextureObject] = []
         self._awaited = False
-        self.mapper = vtkOpenGLPolyDataMapper()
+        self.mapper, self._other_mapper = self._new_mapper(), self._new_mapper()
         self.mapper.SetInputData(mesh)
-        self.mapper.ScalarVisibilityOff()
-        self.mapper.SetVBOShiftScaleMethod(0)  # or vertexMC is not the point
         self.actor = vtkActor()
         self.actor.SetMapper(self.mapper)
         self.actor.ForceOpaqueOn()
         self.actor.GetProperty().LightingOff()
 
-        @calldata_type(VTK_OBJECT)
-        def compiled(_mapper: object, _event: str, program: vtkShaderProgram) -> None:
-            with reporting():
-                self._send(program)
-
-        self.mapper.AddObserver("StartEvent", self._await_program)
-        self.mapper.AddObserver("UpdateShaderEvent", compiled)
-
     def use(self, vertex: str, fragment: str, **switches: bool) -> None:
         """Switches are compiled in, because without a GPU both sides of an `if` are paid for."""
-        self._program = (
-            vertex,
-            fragment,
-            "".join(f"#define {name} {int(on)}\n" for name, on in switches.items()),
-        )
+        self._program = vertex, fragment, switches
+
+    @contextmanager
+    def drawing(self, mesh: vtkPolyData) -> Iterator[None]:
+        """Draw another mesh meanwhile. Its own stays loaded."""
+        self._other_mapper.SetInputData(mesh)
+        self.actor.SetMapper(self._other_mapper)
+        try:
+            yield
+        finally:
+            self.actor.SetMapper(self.mapper)
 
     def finish(self) -> None:
         """Free the texture units, and raise if the actor was due to be drawn but had no program."""
@@ -101,18 +99,38 @@ class ShadedActor:
     def release(self) -> None:
         """The observers hold this object, and VTK holds them."""
         self.mapper.RemoveAllObservers()
+        self._other_mapper.RemoveAllObservers()
         self.uniforms = {}
 
-    def _await_program(self, *_: object) -> None:
-        self._awaited = self.mapper.GetInput().GetNumberOfCells() > 0
-        if self._program != self._written:
-            self._written = self._program
-            self._write(*self._program)
+    def _new_mapper(self) -> vtkOpenGLPolyDataMapper:
+        @calldata_type(VTK_OBJECT)
+        def compiled(_mapper: object, _event: str, program: vtkShaderProgram) -> None:
+            with reporting():
+                self._send(program)
 
-    def _write(self, vertex: str, fragment: str, defines: str) -> None:
-        hands_on = self._large_triangles and is_llvmpipe(self._renderer.GetRenderWindow())
-        arrange = with_flat_varyings if hands_on else Stages
-        switched_on = tuple(re.findall(r"#define (\w+) 1", defines))
+        mapper = vtkOpenGLPolyDataMapper()
+        mapper.ScalarVisibilityOff()
+        mapper.SetVBOShiftScaleMethod(0)  # or vertexMC is not the point
+        mapper.AddObserver("StartEvent", self._await_program)
+        mapper.AddObserver("UpdateShaderEvent", compiled)
+        return mapper
+
+    def _await_program(self, mapper: vtkOpenGLPolyDataMapper, _event: str) -> None:
+        self._awaited = mapper.GetInput().GetNumberOfCells() > 0
+        on_llvmpipe, pixels = is_llvmpipe(self._renderer.GetRenderWindow()), np.prod(self._renderer.GetSize())
+        are_large = (
+            self._mostly_unseen or _LARGE_TRIANGLE * self.mapper.GetInput().GetNumberOfCells() < pixels
+        )
+        vertex, fragment, switches = self._program
+        wanted = vertex, fragment, switches | {"LLVMPIPE": on_llvmpipe}, bool(on_llvmpipe and are_large)
+        if wanted != self._written:
+            self._written = wanted
+            self._write(*wanted)
+
+    def _write(self, vertex: str, fragment: str, switches: dict[str, bool], flat_varyings: bool) -> None:
+        defines = "".join(f"#define {name} {int(on)}\n" for name, on in switches.items())
+        switched_on = tuple(name for name, on in switches.items() if on)
+        arrange = with_flat_varyings if flat_varyings else Stages
         stages, shaders = arrange(glsl(vertex), glsl(fragment, switched_on)), self.actor.GetShaderProperty()
         placing, shading = "placeVertex();", "gl_FragData[0] = vec4(shade(), opacity);"
         for add, tag, code in (
@@ -155,8 +173,8 @@ class ShadedLayer(Layer):
         self.before_frame(Stage.CLOCKS, self._pause_collector)
         self._observers.append(renderer.AddObserver("EndEvent", self._end_frame))
 
-    def add_shaded(self, mesh: vtkPolyData, large_triangles: bool = False) -> ShadedActor:
-        self._shaded.append(ShadedActor(self.renderer, mesh, large_triangles))
+    def add_shaded(self, mesh: vtkPolyData, mostly_unseen: bool = False) -> ShadedActor:
+        self._shaded.append(ShadedActor(self.renderer, mesh, mostly_unseen))
         self.add(self._shaded[-1].actor)
         return self._shaded[-1]
 

@@ -6,12 +6,13 @@ uniform float highest;
 uniform vec3 shoreWater;  // the first colour of each
 uniform vec3 lowLand;
 
-const float COLOUR_TEXELS = 253.0;
-const float SEA_ROW = 0.25;
-const float LAND_ROW = 0.75;
+const float COLOUR_TEXELS = 1009.0;  // so many that no filter is needed
+const int SEA_ROW = 0;
+const int LAND_ROW = 1;
 
-vec3 colourAt(float position, float row) {
-  return decode(textureLod(colourMap, vec2((0.5 + position * (COLOUR_TEXELS - 1.0)) / COLOUR_TEXELS, row), 0.0).rgb);
+vec3 colourAt(float position, int row) {
+  int column = int(0.5 + clamp(position, 0.0, 1.0) * (COLOUR_TEXELS - 1.0));
+  return decode(texelFetch(colourMap, ivec2(column, row), 0).rgb);
 }
 
 float depthPosition(float depth) {

@@ -41,16 +41,22 @@ vec3 veiled(vec3 colour, vec3 point) {
   return mix(colour, water, mix(VEIL.x, VEIL.y, depthPosition(depth)));
 }
 
-// What is seen through the surface: the point `behind`, after a `path` through water.
-vec3 refracted(vec2 screenPlace, vec3 behind, float path, vec2 slope) {
+// The refraction pass, swayed by the ripples, for a ray with this `path` through water.
+vec4 seenThrough(vec2 screenPlace, float path, vec2 slope) {
 #if DRAFT
-  return OPEN_SEA;
+  return vec4(0.0);
 #elif PARALLEL
-  vec4 seen = seenIn(refraction, screenPlace);
+  return seenIn(refraction, screenPlace);
+#else
+  return seenIn(refraction, screenPlace + BEND * path / (abs(path) + onScreen.w) * screenStep(slope));
+#endif
+}
+
+// What the water makes of that, where it shows the point `behind`.
+vec3 refracted(vec4 seen, vec3 behind, vec2 slope) {
+#if DRAFT || PARALLEL
   return mix(OPEN_SEA, seen.rgb, seen.a);
 #else
-  vec2 bend = BEND * path / (abs(path) + onScreen.w) * screenStep(slope);
-  vec4 seen = seenIn(refraction, screenPlace + bend);
   vec3 colour = mix(OPEN_SEA, veiled(seen.rgb, behind + eye), seen.a);
   float overData = seen.a;
 #if HAS_DEM
@@ -95,7 +101,7 @@ vec3 withReflection(vec3 under, vec3 behind, vec3 sight, vec2 screenPlace, Facet
 #endif
   vec3 above = mix(clearSky(normalize(mirrored), sun), scene.rgb, scene.a);
   vec3 colour = mix(under, above, fresnel(cosine, WATER_INDEX));
-#if !PARALLEL
+#if PAST_RIM && !PARALLEL
   colour = mix(colour, GLINT, glint(sight, facet) * (1.0 - scene.a) * offData(behind));
 #endif
   return colour;
@@ -148,9 +154,23 @@ vec3 shade() {
   vec3 behind = surface + path * sight;
   float range = length(surface.xy) / horizon;
   bool dry = path < 0.0 || range > 1.0;
+  vec2 place = surface.xy + eye.xy;
+#if HAS_DEM
+  // The shore is where the DEM has it, whatever the mesh and the waves do.
+  bool inside = PAST_RIM == 0 || beyondRim(place) <= 0.0;
+  findGround(place, surface, !inside);
+  float height = heightAt(place);
+#if HOLES
+  inside = inside && !isHole(place);
+#endif
+  bool land = inside && height > 0.0;
+#else
+  bool land = false;
+#endif
 
   Facet facet = facetAt(surface.xy);
-  vec3 under = refracted(screenPlace, behind, path, facet.slope);
+  vec4 seen = seenThrough(screenPlace, land ? 0.0 : path, facet.slope);
+  vec3 under = refracted(seen, behind, facet.slope);
   vec3 colour = withReflection(under, behind, sight, screenPlace, facet);
 #if WHITECAPS && !PARALLEL
   colour = mix(colour, FOAM, foamAt(surface.xy));
@@ -158,26 +178,16 @@ vec3 shade() {
   vec3 haze = horizonColour(sight, sun);
 
 #if HAS_DEM
-  // The shore is where the DEM has it, whatever the mesh and the waves do.
-  vec2 place = surface.xy + eye.xy;
-  bool inside = beyondRim(place) <= 0.0;
-  findGround(place, surface, !inside);
-  float height = heightAt(place);
-#if HOLES
-  inside = inside && !isHole(place);
-#endif
   float pixelsOut = -height / (fwidth(height) + 1e-6);
   colour = inside ? withShore(colour, under, pixelsOut, facet.slope) : colour;
-  bool land = inside && height > 0.0;
-  dry = dry || (land && (depth < 1.0 || sight.z > 0.0));  // a depression's sky lies behind sea level
+  dry = dry || (land && sight.z > 0.0);  // a depression's sky lies behind sea level
   colour = land ? UNDER_LAND : colour;
 #if PARALLEL
   dry = dry || (!inside && depth == 1.0);
-#else
+#elif PAST_RIM || HOLES
   colour = inside ? colour : withMist(colour, haze, place, height, facet.weather);
 #endif
 #elif HAS_MASK
-  vec2 place = surface.xy + eye.xy;
 #if PARALLEL
   dry = dry || ((beyondRim(place) > 0.0 || isHole(place) || heightAt(place) > 0.0) && depth == 1.0);
 #else
@@ -190,8 +200,10 @@ vec3 shade() {
     discard;
   }
 #if PARALLEL
-  return dithered(encodeExactly(colour));
+  colour = encodeExactly(colour);
 #else
-  return dithered(encode(hazed(colour, haze, range)));
+  colour = encode(hazed(colour, haze, range));
 #endif
+  // Land below sea level is left out of the main pass, so it is copied from the refraction pass.
+  return land && depth < 1.0 ? encodeExactly(seen.rgb) : dithered(colour);
 }

@@ -2,6 +2,7 @@
 
 uniform vec3 sunInWater;
 uniform float visibility;
+uniform sampler2D shaftMap;  // from noise.py
 uniform vec4 causticTiles[2];
 uniform float causticStrength;
 
@@ -9,6 +10,7 @@ const vec3 ABSORPTION = vec3(3.0, 1.35, 1.1);  // for each length of visibility:
 const vec3 SUNLIT_WATER = vec3(0.006, 0.25, 0.47);
 const vec3 DEEP_WATER = vec3(0.002, 0.022, 0.085);
 const vec3 SHAFT = vec3(0.03, 0.15, 0.16);
+const float SHAFT_TEXELS = 4096.0;
 const float TWILIGHT = 350.0;  // m: the daylight that is drawn halves by this depth, and never quite ends
 const float CAUSTIC_DEPTH = 45.0;  // m, as in noise.py: there are none below it
 
@@ -34,12 +36,13 @@ vec3 fogged(vec3 colour, vec3 direction, float path) {
 // Shafts of sunlight are parallel, so they fan out from the sun's place in the picture.
 vec3 sunShafts(vec3 direction, float path) {
   float sunward = dot(direction, sunInWater);
-  vec2 around = normalize((direction - sunward * sunInWater).xy + 1e-6);
-  float bright = softClouds(0.33 * around + vec2(0.0, 30.0 * cloudDrift));
-  bright += softClouds(0.21 * around.yx - vec2(40.0 * cloudDrift, 0.0));
+  vec2 around = (direction - sunward * sunInWater).xy + 1e-6;
+  float across = around.x / (abs(around.x) + abs(around.y));
+  float turn = (around.y > 0.0 ? 0.2499 : -0.2499) * (1.0 + across);
+  float bright = texelFetch(shaftMap, ivec2(SHAFT_TEXELS * (0.5 + turn), 0), 0).r;
   float daylight = daylightAt(4.0 * eye.z);
   float fan = smoothstep(-0.25, 0.8, sunward) * (1.0 - smoothstep(0.85, 1.0, sunward));
-  return SHAFT * smoothstep(0.85, 1.45, bright) * fan * daylight * min(2.0 * path / visibility, 1.0);
+  return SHAFT * bright * fan * daylight * min(2.0 * path / visibility, 1.0);
 }
 
 // Ripples focus the sun along the lines where the slopes of two trains cancel.

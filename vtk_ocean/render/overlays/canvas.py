@@ -83,7 +83,14 @@ class Canvas:
     def polygon(self, corners: ArrayLike, colours: ArrayLike) -> None:
         """A shape that is all in sight of its first corner, in one colour or in one for each corner."""
         xy = np.asarray(corners, float)
-        self.marks.append(Shape(xy, np.broadcast_to(self._rgba(colours), (len(xy), 4))))
+        self.marks.append(Shape(xy, self._rgba(colours) * np.ones((len(xy), 1))))
+
+    def bars(self, edges: Floats, lows: ArrayLike, highs: ArrayLike, colour: Colour) -> None:
+        """Upright rectangles side by side, between `edges` along x."""
+        x = np.column_stack([edges[:-1], edges[1:], edges[1:], edges[:-1]])
+        y = np.column_stack(np.broadcast_arrays(lows, lows, highs, highs))
+        colours = np.tile(self._rgba(colour), (4, 1))
+        self.marks += [Shape(corners, colours) for corners in np.dstack([x, y])]
 
     def box(self, x: float, y: float, width: float, height: float, colours: ArrayLike) -> None:
         """A rectangle on whole pixels. Four colours go anticlockwise from its bottom left corner."""

@@ -1,6 +1,6 @@
 """The overlays' font. VTK's own is too thin when small."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -9,6 +9,7 @@ from vtkmodules.vtkCommonCore import VTK_FONT_FILE
 from vtkmodules.vtkRenderingCore import vtkTextProperty, vtkTextRenderer
 
 
+@cache
 def font_file(bold: bool) -> Path:
     return Path(
         matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"

@@ -1,7 +1,6 @@
 """The vehicle's head-up display (HUD): one low strip, with a depth profile and the readings beside it."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -59,11 +58,8 @@ class Hud:
         reach = max(np.fmin(np.fmax(greatest, seabed), 3 * greatest.max()).max() - top, 1e-6)
         scale, x = PROFILE_HEIGHT / (1.1 * reach), left + np.linspace(0, width, _STRIPS + 1)
         surface = bottom + PROFILE_HEIGHT + top * scale
-        bed = np.fmax(surface - seabed * scale, bottom)
-        for strip, (x0, x1) in enumerate(pairwise(x)):
-            low, high = surface - greatest[strip] * scale - 0.7, surface - least[strip] * scale + 0.7
-            for y0, y1, colour in ((bottom, bed[strip], SEABED_COLOUR), (low, high, ROUTE_COLOUR)):
-                self._overlay.polygon([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], colour)
+        self._overlay.bars(x, bottom, np.fmax(surface - seabed * scale, bottom), SEABED_COLOUR)
+        self._overlay.bars(x, surface - greatest * scale - 0.7, surface - least * scale + 0.7, ROUTE_COLOUR)
         now, along = flight.readings(time), _along(flight)
         share = np.interp(time - flight.departure, flight.track.time, along)
         around = np.linspace(0, 2 * np.pi, 12, endpoint=False)

@@ -47,7 +47,7 @@ class OverlayLayer(Layer, Canvas):
     It draws as on any `Canvas`, up to `width` and `height`: at least 800 x 450 in a picture of 640 x 360.
     """
 
-    stage = Stage.CLIPPING  # at which it draws
+    stage = Stage.OVERLAYS  # at which it draws
 
     def __init__(self, renderer: vtkRenderer, algorithm: OceanAlgorithm[Any] | None = None) -> None:
         Layer.__init__(self, renderer, algorithm)
@@ -109,8 +109,7 @@ class OverlayLayer(Layer, Canvas):
         self.draw()
         marks = self.marks if self.figure.paints_overlays else []
         self._write([mark for mark in marks if isinstance(mark, Text)])
-        shapes = (triangles_of(mark, self.point) for mark in marks if not isinstance(mark, Text))
-        rows = np.concatenate([np.empty((0, 6)), *shapes])
+        rows = triangles_of([mark for mark in marks if not isinstance(mark, Text)], self.point)
         self._shapes.SetPoints(points_of(np.c_[rows[:, :2], np.zeros(len(rows))].astype(np.float32)))
         self._shapes.SetPolys(cells_of(np.arange(len(rows)).reshape(-1, 3)))
         colours = np.round(rows[:, 2:] * 255).astype(np.uint8)

@@ -1,17 +1,34 @@
 """A canvas's shapes, colour bars and lines as coloured triangles, for VTK to paint."""
 
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
 import numpy as np
 
 from vtk_ocean.render.overlays.canvas import Lines, Ramp, Shape
 from vtk_ocean.support.arrays import Floats
 
 
-def triangles_of(mark: Shape | Ramp | Lines, point: float) -> Floats:
+def triangles_of(marks: Sequence[Shape | Ramp | Lines], point: float) -> Floats:
     """Three rows of x, y, r, g, b and a for each triangle, in pixels of which `point` make a point."""
-    if isinstance(mark, Shape):
-        rows = np.hstack([np.round(mark.corners * point, 2), mark.colours])
-        return rows[[k for i in range(1, len(rows) - 1) for k in (0, i, i + 1)]]
-    return _strips(_ramp_rungs(mark, point) if isinstance(mark, Ramp) else _line_rungs(mark, point))
+    parts = [np.empty((0, 6))]
+    for kind, group in groupby(marks, type):
+        alike: list[Any] = list(group)
+        if kind is Shape:
+            parts.append(_fans(alike, point))
+        else:
+            parts += [_strips((_ramp_rungs if kind is Ramp else _line_rungs)(mark, point)) for mark in alike]
+    return np.concatenate(parts)
+
+
+def _fans(shapes: list[Shape], point: float) -> Floats:
+    """Each shape as a fan about its first corner."""
+    corners, colours = (np.concatenate(each) for each in zip(*shapes, strict=True))
+    counts = np.array([len(shape.corners) for shape in shapes])
+    firsts, numbers = np.repeat(np.cumsum(counts) - counts, counts), np.arange(len(corners))
+    fans = np.column_stack([firsts, numbers - 1, numbers])[numbers - firsts >= 2]
+    return np.hstack([np.round(corners * point, 2), colours])[fans.ravel()]
 
 
 def _ramp_rungs(ramp: Ramp, point: float) -> Floats:

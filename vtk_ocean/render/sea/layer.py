@@ -11,7 +11,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from vtkmodules.vtkRenderingCore import vtkActor, vtkProp, vtkProp3D, vtkRenderer, vtkVolume
+from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from vtk_ocean.algorithms.ocean_surface import OceanSurfaceSource
 from vtk_ocean.errors import SettingError
@@ -21,15 +21,23 @@ from vtk_ocean.model.waves import Waves
 from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.layer import Stage, is_data
 from vtk_ocean.render.lighting import LIGHTING, Lighting, towards
-from vtk_ocean.render.noise import CAUSTIC_DEPTH, noise_textures, ripple_uniforms
+from vtk_ocean.render.noise import CAUSTIC_DEPTH, noise_textures, ripple_uniforms, shaft_texels
 from vtk_ocean.render.overlays.figure import figure_of
-from vtk_ocean.render.sea.in_view import WHOLE_SCREEN, horizon_line, sees_snells_window, slopes_of
+from vtk_ocean.render.sea.in_view import (
+    WHOLE_SCREEN,
+    horizon_line,
+    sees_past_rim,
+    sees_snells_window,
+    slopes_of,
+)
 from vtk_ocean.render.sea.meshes import flat_disc, screen_triangle, sectors_for, wavy_disc
-from vtk_ocean.render.sea.passes import ReflectionPass, RefractionPass, camera_uniforms
+from vtk_ocean.render.sea.passes import camera_uniforms
+from vtk_ocean.render.sea.scenery import Scenery
 from vtk_ocean.render.seabed.dem_textures import DemInput, DemTextures
 from vtk_ocean.render.seabed.palette import Palette
 from vtk_ocean.render.seabed.surroundings import least_width, width_in
 from vtk_ocean.render.shader import ShadedActor, ShadedLayer
+from vtk_ocean.render.textures import FloatTexture
 from vtk_ocean.support.arrays import Floats
 
 _SUN_FROM_LANDWARD = np.radians(26)  # clockwise: the glint falls in the overview, but beside its middle
@@ -48,18 +56,19 @@ class SeaLayer(ShadedLayer):
         self._plain_colours = Palette().uniforms()  # for a scene with no data
         self._mask: DemTextures | None = None
         self._noise = noise_textures()
-        self._refraction, self._reflection = RefractionPass(renderer), ReflectionPass(renderer)
+        self._shafts = FloatTexture(np.zeros((1, 1)))
+        self._scenery = Scenery(renderer)
         self._flat_disc, self._wavy_disc = flat_disc(), cache(wavy_disc)
-        self._water = self.add_shaded(self._flat_disc, large_triangles=True)
-        self._backdrop = self.add_shaded(screen_triangle(), large_triangles=True)
-        self._covered: list[vtkProp] = []  # hidden for this frame: they show through the passes alone
+        self._water = self.add_shaded(self._flat_disc, mostly_unseen=True)
+        self._backdrop = self.add_shaded(screen_triangle())
         for actor in self.props:
             actor.UseBoundsOff()
             actor.PickableOff()
         self._stand_by()
         self.before_frame(Stage.GEOMETRY, self._set_lighting)
-        self.before_frame(Stage.CLIPPING, lambda: fit_clipping_range(renderer, self._input.dem))
         self.before_frame(Stage.PASSES, self._prepare)
+        self.before_frame(Stage.CLIPPING, lambda: fit_clipping_range(renderer, self._input.dem))
+        self.before_frame(Stage.LAST, self._scenery.leave_out)
 
     @classmethod
     def check(cls, algorithm: Any, dem: Dem | None, size: tuple[int, int]) -> None:
@@ -84,8 +93,7 @@ class SeaLayer(ShadedLayer):
 
     def after_frame(self) -> None:
         LIGHTING.pop(self.renderer, None)
-        while self._covered:
-            self._covered.pop().VisibilityOn()
+        self._scenery.restore()
         self._stand_by()
 
     def show(self, visible: bool) -> None:
@@ -94,8 +102,7 @@ class SeaLayer(ShadedLayer):
 
     def remove(self) -> None:
         super().remove()
-        self._refraction.release()
-        self._reflection.release()
+        self._scenery.release()
 
     def _stand_by(self) -> None:
         """Its actors are nothing without their shaders, so between frames they hide from exporters."""
@@ -160,24 +167,25 @@ class SeaLayer(ShadedLayer):
             return
         lighting, view = LIGHTING[self.renderer], self.view()
         parallel = view.parallel_scale is not None
-        scenery = [prop for prop in self.renderer.GetViewProps() if self._is_scenery(prop)]
+        self._scenery.find(self.props)
+        fit_clipping_range(self.renderer, self._input.dem, self._scenery.props)  # the data is not made yet
         uniforms = self._scene_uniforms(view) | lighting.uniforms() | self._wave_uniforms(view)
         uniforms |= camera_uniforms(self.renderer)
         self._bring_on(self._water, self._backdrop)
         self._water.actor.SetVisibility(not (parallel and view.basis[2, 2] > -_LEAST_TILT))
         if lighting.submerged or (self._water.actor.GetVisibility() and not self.state.draft):
-            uniforms |= self._draw_passes(scenery, lighting)
+            uniforms |= self._scenery.draw(
+                lighting, view, self._waves.reach, self._level_at_eye, uniforms["ripples"], self.state.draft
+            )
         uniforms["upperEdge"] = horizon_line(uniforms["fromClip"]) if lighting.submerged else WHOLE_SCREEN
         self._water.uniforms = self._backdrop.uniforms = uniforms
         (self._use_water_shaders if lighting.submerged else self._use_air_shaders)(view, uniforms)
         self._order_props(lighting.submerged)
-        if lighting.submerged:  # the fog repaints every pixel, so what the pass drew need not be drawn again
-            self._covered = [prop for prop in scenery if _is_opaque_actor(prop)]
-        for prop in self._covered:
-            prop.VisibilityOff()
 
     def _use_air_shaders(self, view: View, uniforms: dict[str, Any]) -> None:
         textures, parallel = self._input.textures, view.parallel_scale is not None
+        past_rim = parallel or textures is None or sees_past_rim(uniforms, self._waves.reach)
+        self._backdrop.actor.SetVisibility(past_rim)
         self._backdrop.use("screen_vertex", "sky", PARALLEL=parallel)
         self._water.use(
             "sea_vertex",
@@ -188,11 +196,14 @@ class SeaLayer(ShadedLayer):
             HOLES=textures is not None and textures.has_holes,
             STREAMED=textures is not None and textures.atlas is not None,
             HAS_MASK=self._mask is not None,
+            PAST_RIM=past_rim,
             WHITECAPS=self._waves.whitecaps > 0,
             FINEST_RIPPLES=uniforms["rippleWeights"][3] > 0,
         )
 
     def _use_water_shaders(self, view: View, uniforms: dict[str, Any]) -> None:
+        self._shafts.set(shaft_texels(self.state.playback_time))
+        uniforms["shaftMap"] = self._shafts
         draft, is_shallow = self.state.draft, -view.eye[2] < CAUSTIC_DEPTH * uniforms["exaggeration"]
         self._backdrop.use(
             "screen_vertex", "fog", PARALLEL=False, DRAFT=draft, CAUSTICS=is_shallow and not draft
@@ -206,31 +217,6 @@ class SeaLayer(ShadedLayer):
             FINEST_RIPPLES=True,
             SNELLS_WINDOW=sees_snells_window(uniforms["fromClip"], self._waves, uniforms["ripples"]),
         )
-
-    def _is_scenery(self, prop: vtkProp) -> bool:
-        is_geometry = isinstance(prop, vtkProp3D) and not isinstance(prop, vtkVolume)
-        return is_geometry and prop.GetVisibility() and not is_data(prop) and prop not in self.props
-
-    def _draw_passes(self, scenery: list[vtkProp], lighting: Lighting) -> dict[str, Any]:
-        if self.renderer.GetAutomaticLightCreation() and not self.renderer.GetLights().GetNumberOfItems():
-            self.renderer.CreateLight()  # as the renderer is about to do
-        if self.renderer.GetLightFollowCamera():
-            self.renderer.UpdateLightsGeometryToFollowCamera()
-        reach, height = self._waves.reach, self.view().eye[2]
-        # Among the waves, the mirror moves to the surface under the eye, to keep the eye on its own side.
-        level = self._level_at_eye * np.clip(2 - abs(height) / reach, 0, 1) if reach else 0.0
-        if not lighting.submerged and self.view().parallel_scale is None:
-            self._covered = [prop for prop in scenery if _is_sunk_and_translucent(prop)]
-        refracted = [prop for prop in scenery if prop.HasOpaqueGeometry() or prop in self._covered]
-        uniforms = self._refraction.draw(refracted, reach)
-        blur = (
-            1 + min(self.surface.settings.ripples, 1) * lighting.submerged
-        )  # there it sways far, and is dim
-        uniforms |= self._reflection.draw(
-            [] if self.state.draft else scenery, level, lighting.submerged, blur
-        )
-        lighting.painted_over = True
-        return uniforms
 
     def _scene_uniforms(self, view: View) -> dict[str, Any]:
         dem, textures = self._input.dem, self._input.textures or self._mask
@@ -292,14 +278,3 @@ class SeaLayer(ShadedLayer):
             props.RemoveAllItems()
             for prop in order:
                 props.AddItem(prop)
-
-
-def _is_sunk_and_translucent(prop: vtkProp) -> bool:
-    """It leaves no depth for the sea to cover, so it is refracted only if the pass can draw all of it."""
-    return isinstance(prop, vtkActor) and prop.HasTranslucentPolygonalGeometry() and prop.GetBounds()[5] < 0
-
-
-def _is_opaque_actor(prop: vtkProp) -> bool:
-    return (
-        isinstance(prop, vtkActor) and prop.HasOpaqueGeometry() and not prop.HasTranslucentPolygonalGeometry()
-    )

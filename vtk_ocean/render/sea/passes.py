@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.vtkCommonCore import VTK_UNSIGNED_CHAR
-from vtkmodules.vtkRenderingCore import vtkCamera, vtkProp, vtkRenderer
+from vtkmodules.vtkRenderingCore import vtkActor, vtkCamera, vtkProp, vtkRenderer
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLFramebufferObject, vtkSSAAPass, vtkTextureObject
 
 from vtk_ocean.render.shader import vtk_matrix
@@ -13,6 +13,7 @@ from vtk_ocean.render.textures import plain_texture
 from vtk_ocean.support.arrays import Floats
 
 _LEAST_GAP = 0.01  # from the eye to a clipping plane, in near distances: with less, depths are lost
+_BLEND = 0x0BE2  # GL_BLEND
 _MIRROR_SIZE = 0.6  # of the picture's: ripples blur the reflection, so it needs fewer pixels
 _MIRROR_FILL = 0.8  # the rest is a margin for it to sway into, so that the tiles of a large screenshot join
 
@@ -45,10 +46,14 @@ class Pass:
         # Straight into the collection: RemoveViewProp would free the buffers that the main renderer needs.
         for prop in props:
             renderer.GetViewProps().AddItem(prop)
-        window.GetState().PushFramebufferBindings()
+        state = window.GetState()
+        state.PushFramebufferBindings()
         self._bind(size)
+        blends = state.GetEnumState(_BLEND)
+        state.SetEnumState(_BLEND, blends and not all(map(_is_solid, props)))  # blending costs a twentieth
         renderer.Render()
-        window.GetState().PopFramebufferBindings()
+        state.SetEnumState(_BLEND, blends)
+        state.PopFramebufferBindings()
         renderer.GetViewProps().RemoveAllItems()
         renderer.SetRenderWindow(None)  # it would not notice if the window were deleted
         self._borrow_lights()
@@ -88,11 +93,15 @@ class Pass:
 class RefractionPass(Pass):
     """The main camera's picture, clipped to below the water."""
 
-    def draw(self, props: Sequence[vtkProp], crest: float) -> dict[str, Any]:
+    def draw(self, props: Sequence[vtkProp], crest: float, is_swayed: bool) -> dict[str, Any]:
         """Keep what is under the highest crest, and give what `scene.glsl` reads.
 
         An eye among the waves or under them is on the side that is kept, and then nothing is clipped.
+        A picture that is read pixel for pixel goes unfiltered, which takes half the time.
         """
+        is_filtered = is_swayed or isinstance(self.main.GetPass(), vtkSSAAPass)
+        self.colour.SetMinificationFilter(self.colour.Linear if is_filtered else self.colour.Nearest)
+        self.colour.SetMagnificationFilter(self.colour.GetMinificationFilter())
         camera = self.main.GetActiveCamera()
         self.camera.DeepCopy(camera)
         view, main = _view_matrix(camera), _projection_matrix(self.main)
@@ -105,7 +114,7 @@ class RefractionPass(Pass):
             "refraction": self.colour,
             "refractionDepth": self.depth,
             "refractionRange": _range_row(projection, camera),
-            "toMainDepth": (main @ np.linalg.inv(projection))[2],
+            "toMainDepth": lambda: (_projection_matrix(self.main) @ np.linalg.inv(projection))[2],
             "depthSlack": self._slack(),
         }
 
@@ -166,6 +175,17 @@ def clipped(
     oblique = projection.copy()
     oblique[2] = 2 * in_clip_space @ projection / at_farthest_corner - projection[3]
     return props, oblique
+
+
+def is_opaque_actor(prop: vtkProp) -> bool:
+    return (
+        isinstance(prop, vtkActor) and prop.HasOpaqueGeometry() and not prop.HasTranslucentPolygonalGeometry()
+    )
+
+
+def _is_solid(prop: Any) -> bool:
+    """An actor that is drawn among the opaque ones may still let some light through."""
+    return is_opaque_actor(prop) and prop.GetProperty().GetOpacity() == 1
 
 
 def _range_row(projection: Floats, camera: vtkCamera) -> Floats:

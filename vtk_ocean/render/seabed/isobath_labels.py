@@ -55,7 +55,7 @@ class Isobath(NamedTuple):
 class IsobathLabels(DescribingOverlay):
     """A label lies along its line, where that is straight, in sight, and clear of the other isobaths."""
 
-    stage = Stage.PASSES  # after the labels that have no choice of place
+    stage = Stage.LABELS
     _traced: tuple[object, list[Isobath]] = (None, [])
 
     def draw(self) -> None:
