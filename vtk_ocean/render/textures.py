@@ -39,10 +39,10 @@ class ByteTexture:
 
 
 class FloatTexture:
-    """Floats (rows, columns[, channels]), which vtkTexture would round to bytes. They are not filtered."""
+    """Floats (rows, columns[, channels]), which vtkTexture would round to bytes."""
 
     def __init__(self, texels: Floats) -> None:
-        self._texture = plain_texture(vtkTextureObject.Nearest)
+        self._texture = plain_texture(vtkTextureObject.Linear)
         self.set(texels)
 
     def set(self, texels: Floats) -> None:

@@ -120,7 +120,10 @@ class DemTextures:
     @cached_property
     def _fixed(self) -> dict[str, Any]:
         dem = self.dem
-        uniforms = {**self.palette.uniforms(), "mistMap": ByteTexture(mist_texels(dem.emerged))}
+        uniforms = {
+            **self.palette.uniforms(),
+            "mistMap": ByteTexture(mist_texels(dem.emerged), mipmaps=False),
+        }
         if self.atlas is not None:
             return uniforms
         heights = filled(dem.heights.astype(np.float32, copy=False))  # NaN would spread in the filtering

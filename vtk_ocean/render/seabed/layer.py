@@ -73,7 +73,8 @@ class SeabedLayer(ShadedLayer):
         self._draped: tuple[Drape, ByteTexture] | None = None
         self._set_first_bounds()
         self.before_frame(Stage.GEOMETRY, self._refine)
-        self.before_frame(Stage.CLIPPING, self._set_uniforms)
+        self.before_frame(Stage.SHADING, self._set_uniforms)
+        self.before_frame(Stage.CLIPPING, lambda: fit_clipping_range(renderer, self.input.dem))
 
     @classmethod
     def check(cls, algorithm: Any, dem: Dem | None, size: tuple[int, int]) -> None:
@@ -169,7 +170,6 @@ class SeabedLayer(ShadedLayer):
         if dem is None or textures is None or palette is None:
             return
         textures.colour_by(palette)
-        fit_clipping_range(self.renderer, dem)
         lighting = LIGHTING.get(self.renderer)
         in_air, parallel = lighting is not None and not lighting.submerged, view.parallel_scale is not None
         interval, listed = self.isobath_interval, self.settings.isobath_depths or ()
@@ -193,6 +193,13 @@ class SeabedLayer(ShadedLayer):
             "SHADOWS": has_shadows,
             "DRAPE": self.settings.drape is not None,
         }
+        if lighting is not None:
+            lighting.seabed = self._ground
+        # A diver over a seabed with no holes never sees its underside.
+        is_above = view.eye[2] > dem.height_at(*view.eye[:2]) * dem.frame.exaggeration
+        self.actor.GetProperty().SetBackfaceCulling(
+            bool(switches["SUBMERGED"] and is_above and not textures.has_holes)
+        )
         self._ground.use("ground_vertex", "seabed", **switches)
         self._skirt.use("ground_vertex", "skirt", **switches, DRAFT=self.state.draft)
         self._skirt.mapper.SetInputData(skirt_of(self._mesh, dem, in_air and not parallel, centre))

@@ -24,7 +24,8 @@ PAPER_LAND = to_rgba_array(["#d3cfc1", "#c9c3b2", "#e2dfd8"])[:, :3]
 
 Colours = tuple[tuple[float, ...], ...]
 
-_TEXELS = 253  # as in palette.glsl: each of seven colours falls on one
+_TEXELS = 1009  # as in palette.glsl: each of seven colours falls on one
+_HOST_COLOURS = 253  # that are asked of a host's colour map
 _MEDIAN_POSITION = 0.6  # along the sea's colours, for the median depth
 _LABEL_GAP = 0.125  # of the depth bar's length
 _LEAST_POWER = 0.45
@@ -68,7 +69,7 @@ class Palette:
         shallowest, highest = max(-high, 0.0), max(high, 1e-3)
         deepest = max(-low, shallowest + 1e-3)
         sea, land = (
-            tuple(tuple(colour_at(elevation)) for elevation in np.linspace(*ends, _TEXELS).tolist())
+            tuple(tuple(colour_at(elevation)) for elevation in np.linspace(*ends, _HOST_COLOURS).tolist())
             for ends in ((-shallowest - 1e-6, -deepest), (1e-3, highest))
         )
         return cls(shallowest, deepest, 1.0, highest, sampled=(sea, land))
@@ -121,7 +122,9 @@ class Palette:
         places = np.linspace(0, 1, _TEXELS)
         return {
             **self.range_uniforms(),
-            "colourMap": ByteTexture(as_bytes([colours_at(each, places) for each in (self.sea, self.land)])),
+            "colourMap": ByteTexture(
+                as_bytes([colours_at(each, places) for each in (self.sea, self.land)]), mipmaps=False
+            ),
             "shoreWater": self.sea[0],
             "lowLand": self.land[0],
         }

@@ -41,4 +41,7 @@ def shadow_uniforms(dem: Dem, light: Floats, seabed_gain: float) -> dict[str, An
         below = np.fmax.accumulate(raised, axis=1) - raised
         shadow += np.fmin(np.fmax(below * _TEXELS / (_SOFTNESS * sides[0]), 0), 1)
     to_texture = axes / sides[:, None]
-    return {"shadowMap": ByteTexture(as_bytes(shadow / len(_ELEVATIONS))), "toShadow": to_texture.T.ravel()}
+    return {
+        "shadowMap": ByteTexture(as_bytes(shadow / len(_ELEVATIONS)), mipmaps=False),
+        "toShadow": to_texture.T.ravel(),
+    }
