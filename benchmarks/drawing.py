@@ -1,10 +1,12 @@
 """Frame times beside plain PyVista, and memory over a long movie.
 
-The scene is the 2049 x 2049 crop of ETOPO5 at its suggested exaggeration, and the camera turns between
-frames. Each side has its own defaults, anti-aliasing included, and each frame is waited for.
+The scene is the 2049 x 2049 crop of ETOPO5, and the camera turns between frames. Each side has its own
+defaults, anti-aliasing included, and each frame is waited for. Name `overview`, `close` or `memory` to run
+only that part.
 """
 
 import itertools
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -15,6 +17,7 @@ import vtk_ocean as vo
 from vtk_ocean.convert.cameras import aim
 from vtk_ocean.convert.datasets import fill_image
 from vtk_ocean.geo.frame import Frame, metres_per_degree
+from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.framing import overview
 from vtk_ocean.scene.opengl import require_opengl
@@ -23,10 +26,10 @@ SIZE = (1280, 720)
 MOVIE_FRAMES, WARMING_FRAMES = 2000, 250
 
 
-def pacific() -> Dem:
+def pacific(exaggeration: float | None = None) -> Dem:
     spacing = tuple(float(metres) / 12 for metres in metres_per_degree(0))
     dem = Dem(etopo5(2049), (-1024 * spacing[0], -1024 * spacing[1]), spacing)
-    dem.frame = Frame.about("EPSG:4326", 202, 0).exaggerated(dem.suggested_exaggeration())
+    dem.frame = Frame.about("EPSG:4326", 202, 0).exaggerated(exaggeration or dem.suggested_exaggeration())
     return dem
 
 
@@ -48,8 +51,8 @@ def ours(dem: Dem, size: tuple[int, int], sea: bool, draft: bool = False) -> pv.
     return plotter
 
 
-def turning(plotter: pv.Plotter, dem: Dem) -> Callable[[], None]:
-    aim(plotter.camera, overview(dem, plotter.window_size))
+def turning(plotter: pv.Plotter, dem: Dem, view: View | None = None) -> Callable[[], None]:
+    aim(plotter.camera, view or overview(dem, plotter.window_size))
     plotter.camera_set = True
     plotter.show(auto_close=False)
 
@@ -62,7 +65,8 @@ def turning(plotter: pv.Plotter, dem: Dem) -> Callable[[], None]:
     return frame
 
 
-def compare(dem: Dem) -> None:
+def whole() -> None:
+    dem = pacific()
     rivals = {
         "Plain PyVista": plain(dem, SIZE),
         "Plain PyVista, no anti-aliasing": plain(dem, SIZE, anti_aliasing=False),
@@ -71,11 +75,29 @@ def compare(dem: Dem) -> None:
         "Seabed and sea, draft": ours(dem, SIZE, sea=True, draft=True),
         "Seabed and sea, 1920 x 1080": ours(dem, (1920, 1080), sea=True),
     }
-    times = seconds(*(turning(plotter, dem) for plotter in rivals.values()))
+    compare("overview", dem, rivals)
+
+
+def close() -> None:
+    """From a tenth of the DEM's width up and a fifth of it back, so that seabed fills the picture."""
+    dem = pacific(exaggeration=3)
+    view = View((0, -0.2 * dem.width, 0.1 * dem.width), (0, 0, 0), (0, 0, 1))
+    rivals = {
+        "Plain PyVista": plain(dem, SIZE),
+        "Seabed": ours(dem, SIZE, sea=False),
+        "Seabed and sea": ours(dem, SIZE, sea=True),
+    }
+    compare("close and oblique", dem, rivals, view, repeats=15)
+
+
+def compare(
+    title: str, dem: Dem, rivals: dict[str, pv.Plotter], view: View | None = None, repeats: int = 5
+) -> None:
+    times = seconds(*(turning(each, dem, view) for each in rivals.values()), repeats=repeats)
     report = rivals["Seabed"].render_window.ReportCapabilities().splitlines()
     print(next(line for line in report if "renderer string" in line))
     print_table(
-        [f"1280 x 720, vertical x{dem.frame.exaggeration:g}", "ms", "Frames/s", "Times faster"],
+        [f"1280 x 720, {title}, vertical x{dem.frame.exaggeration:g}", "ms", "Frames/s", "Times faster"],
         [
             [name, f"{1000 * time:.0f}", f"{1 / time:.1f}", f"{times[0] / time:.1f}"]
             for name, time in zip(rivals, times, strict=True)
@@ -102,8 +124,13 @@ def movie_memory() -> list[int]:
     return readings
 
 
-if __name__ == "__main__":
-    require_opengl()
-    compare(pacific())
+def long_movie() -> None:
     readings = alone(movie_memory)[0]
     print_table(["Frames", "Resident MB"], [[500 * i, round(size / 1e6)] for i, size in enumerate(readings)])
+
+
+if __name__ == "__main__":
+    require_opengl()
+    parts = {"overview": whole, "close": close, "memory": long_movie}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
