@@ -74,7 +74,7 @@ class BathymetrySettings(RegionSettings):
     )
     memory: float = setting(
         2.0,
-        "The memory budget. A seabed too large for it is shown as an overview.",
+        "The memory budget. A seabed too large for it is streamed round the camera.",
         unit="GB",
         at_least=0.001,
         at_most=1024,
