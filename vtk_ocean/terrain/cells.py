@@ -68,7 +68,7 @@ def _write(cells: Table, last_column: int, last_row: int, samples: Ints, triangl
     for index in range(len(cells)):
         cell = cells[index]
         half = 1 << (cell["level"] - 1)
-        x, y, shape = 2 * cell["column"] * half, 2 * cell["row"] * half, np.int64(cell["shape"])
+        x, y, shape = 2 * cell["column"] * half, 2 * cell["row"] * half, cell["shape"]
         for j in range(3):
             first = min(y + j * half, last_row) * (last_column + 1)
             for i in range(3):

@@ -43,7 +43,7 @@ def gather(net: Net, places: Ints, heights: Floats, vertex: int, ring: Ring) -> 
     """Fill the ring. Gives its size, and its number of triangles, which is one less on a border or a rim."""
     starts, twins, leaving = net
     vertices, outside, triangles = ring["vertex"], ring["outside"], ring["triangle"]
-    first = edge = np.int64(leaving[vertex])
+    first = edge = int(np.int64(leaving[vertex]))
     size = fan = 0
     while not size and fan < _LONGEST:
         far, back = np.uint64(next_edge(edge)), np.uint64(previous_edge(edge))
@@ -55,7 +55,7 @@ def gather(net: Net, places: Ints, heights: Floats, vertex: int, ring: Ring) -> 
             vertices[fan], outside[fan], size = starts[back], NONE, fan + 1
         elif edge == NONE:  # the ring is open, so start again from its clockwise end
             while twins[first] != NONE:
-                first = next_edge(np.int64(twins[first]))
+                first = next_edge(twins[first])
             edge, fan = first, 0
     for i in range(size):
         ring["x"][i], ring["y"][i], ring["z"][i] = corner(places, heights, vertices[i])
@@ -84,7 +84,7 @@ def patch(net: Net, ring: Ring, size: int, fan: int) -> None:
         if j == i + 1:
             join(twins, facing, outside[i])
             continue
-        k, edge = np.int64(ring["apex"][i, j]), 3 * triangles[written]
+        k, edge = int(np.int64(ring["apex"][i, j])), 3 * triangles[written]
         written += 1
         for side, at in enumerate((i, k, j)):
             starts[edge + side], leaving[vertices[at]] = vertices[at], edge + side

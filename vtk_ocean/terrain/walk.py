@@ -65,7 +65,7 @@ def _walk(
     most: int,
 ) -> tuple[int, int, int]:
     """Give each cell in the queue its shape, and add those of its quarters that split."""
-    done = count = np.int64(0)
+    done = count = 0
     while done < end and end - done < pause_at and count <= most:
         level, cells = _take_cells(queue, done, end, batch)
         judge(batch, level, widths, neighbours, rule, threshold)
@@ -78,7 +78,7 @@ def _walk(
 def _take_cells(queue: Table, start: int, end: int, batch: Batch) -> tuple[int, int]:
     """Start a batch. Gives its level and its number of cells, the last of which is repeated to fill it."""
     columns, rows, splits, holes = batch["column"], batch["row"], batch["splits"], batch["holes"]
-    level, stop = np.int64(queue[start]["level"]), start
+    level, stop = queue[start]["level"], start
     while stop < min(end, start + BATCH_SIZE) and queue[np.uint64(stop)]["level"] == level:
         stop += 1
     for i in range(BATCH_SIZE):
