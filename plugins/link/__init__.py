@@ -3,6 +3,7 @@
 views       before each frame: `camera` and `clock` go to the objects, and then those are drawn
 proxies     the calls that reach the objects of `filters/`, wherever they run
 frames      keeps everything in the seabed's coordinates
+tracks      keeps logs on the model's clock
 looks       ParaView's own displays of the objects: colour maps and legends
 handles     keeps a dragged key point at its depth
 layers      our layers, in place of those displays

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from vtk_ocean.support.notices import warn
 
-from .proxies import ALIGN, BATHYMETRY, CURRENTS, PATH, Proxy, assign, report, upstream, value
+from .proxies import ALIGN, BATHYMETRY, CURRENTS, PATH, TRACKS, Proxy, assign, report, upstream, value
 
 
 def line_up(shown: list[Proxy], sources: set[Proxy]) -> None:
@@ -24,6 +24,8 @@ def line_up(shown: list[Proxy], sources: set[Proxy]) -> None:
                 "The currents' grid is not in the seabed's frame. Use Align Currents or Current Glyphs.",
                 source,
             )
+        elif TRACKS in kinds and BATHYMETRY not in kinds:
+            warn("The tracks are not in the seabed's frame. Hide them, and show Track Lines instead.", source)
 
 
 def only_seabed(sources: Iterable[Proxy]) -> Proxy | None:

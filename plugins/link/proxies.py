@@ -12,6 +12,7 @@ Proxy: TypeAlias = Any  # a vtkSMProxy
 
 BATHYMETRY = "OceanBathymetryReader"
 CURRENTS = "OceanCurrentsReader"
+TRACKS = "OceanTrackReader"
 TERRAIN = "ROAMTerrain"
 SEA = "OceanSurface"
 ALIGN = "AlignCurrents"

@@ -10,7 +10,7 @@ from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.render.layer import mark_as_data
 
-from . import frames, looks, tracks
+from . import frames, looks
 from .camera import Camera
 from .clock import clocks_of, make_smooth
 from .handles import LevelDrags
@@ -84,7 +84,6 @@ class ViewLink:
         visible = [shown for shown in displays_in(self._view) if value(shown.display, "Visibility")]
         sources = {source for shown in visible for source in upstream(shown.display)}
         frames.line_up([shown.source for shown in visible], sources)
-        tracks.give_seabed([shown.source for shown in visible], sources)
 
         if self._lost_a_flight:
             self._lost_a_flight = False

@@ -75,6 +75,18 @@ def test_an_island_stops_particles_at_the_surface(tmp_path, kind):
     np.testing.assert_allclose(seabed.clear_share(x, y, np.zeros(2)), [0.23, 1], atol=0.07)
 
 
+def test_copies_of_an_image_in_other_frames_share_its_file(tmp_path, new_plotter):
+    sea, (lon, lat) = irregular("uneven", tmp_path / "sea.nc", 4), places(50)
+    dem, ocean = vo.read_bathymetry(sea.path), new_plotter().ocean
+    expected = dem.ocean.elevation_at(lon, lat)
+    ocean.add_seabed(dem)
+    ocean.scene.frame = ocean.scene.frame.stretched(0.7, 500).centred(900, -300)
+    ocean.scene.align()
+    moved = pv.wrap(ocean.layers["seabed"].terrain.GetInputDataObject(0, 0))
+    assert moved.origin != dem.origin
+    np.testing.assert_allclose(moved.ocean.elevation_at(lon, lat), expected, atol=1e-6)
+
+
 def test_a_slice_above_the_bed_follows_the_files_cells(tmp_path):
     sea = irregular("curvilinear", tmp_path / "sea.nc", 3)
     water = vo.read_field(currents_over(tmp_path / "currents.nc"), "temperature")

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
-from vtk_ocean.convert.datasets import dem_of
-from vtk_ocean.convert.full_resolution import file_of, is_overview, is_regridded
+from vtk_ocean.convert.datasets import dem_of, text_of
+from vtk_ocean.convert.full_resolution import OVERVIEW_OF, file_of, is_overview, is_regridded
 from vtk_ocean.readers.bathymetry.own_points import StoredFromPoints
 from vtk_ocean.readers.bathymetry.regridded import RegriddedDem
 from vtk_ocean.settings.terrain import TerrainSettings
@@ -24,15 +24,18 @@ class FileNodes:
 
     def __init__(self) -> None:
         self._stamp: int | None = None
+        self._key: object = None
         self._nodes: Nodes | None = None
 
     def added_to(self, mesh: Mesh, image: vtkImageData, settings: TerrainSettings, frustum: Frustum) -> Mesh:
         """A camera's mesh with the nodes that its errors need. That of any other image stays as it is."""
         if image.GetMTime() != self._stamp:
             source = file_of(image) if is_regridded(image) else None
-            self._stamp, self._nodes = image.GetMTime(), None
-            if isinstance(source, RegriddedDem | StoredFromPoints):
-                self._nodes = Nodes.of(dem_of(image), *source.nodes())
+            self._stamp, key = image.GetMTime(), (text_of(image, OVERVIEW_OF), image.GetExtent())
+            if not isinstance(source, RegriddedDem | StoredFromPoints):
+                self._key = self._nodes = None
+            elif key != self._key:  # a new frame leaves them in the same columns and rows
+                self._key, self._nodes = key, Nodes.of(dem_of(image), *source.nodes())
         return mesh if self._nodes is None else with_nodes(mesh, self._nodes, settings, frustum)
 
 

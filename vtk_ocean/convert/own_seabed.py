@@ -1,6 +1,6 @@
 """Heights under an image, from its file where the image is only a copy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +20,7 @@ def own_seabed(image: vtkImageData, emerged: bool = True) -> OwnSeabed:
         return OwnSeabed(dem_of(image), emerged)
     kept = vars(image.GetFieldData().GetAbstractArray(OVERVIEW_OF)).setdefault("own_seabeds", {})
     seabed: OwnSeabed = kept.setdefault(emerged, OwnSeabed(source, emerged))
-    return seabed
+    return replace(seabed, scene=source.frame)  # copies of an image share its tiles, whatever their frames
 
 
 def on_own_cells(image: vtkImageData) -> Dem:

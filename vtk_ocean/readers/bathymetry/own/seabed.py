@@ -27,15 +27,16 @@ class OwnSeabed:
     source: DemSource
     emerged: bool = True  # dry land below sea level counts as land
     memory: float = 0.5  # GB, for the tiles that are kept
+    scene: Frame | None = None  # another frame of the source's map, in which places are given
     _tiles: dict[tuple[DemSource, int, int], SampleTile | CellTile] = field(default_factory=dict)
 
-    def __reduce__(self) -> tuple[type, tuple[DemSource, bool, float]]:
+    def __reduce__(self) -> tuple[type, tuple[DemSource, bool, float, Frame | None]]:
         """A worker reads its own tiles."""
-        return type(self), (self.source, self.emerged, self.memory)
+        return type(self), (self.source, self.emerged, self.memory, self.scene)
 
     @property
     def frame(self) -> Frame:
-        return self.source.frame
+        return self.scene or self.source.frame
 
     def height_at(self, x: Floats, y: Floats) -> Floats:
         """True heights at scene points; NaN where no file has data."""
@@ -107,8 +108,11 @@ class OwnSeabed:
         if not isinstance(source := self.source, MosaicDem):
             yield source, np.isfinite(sum(boxes))
             return
+        x0, x1, y0, y1 = boxes
+        if self.frame.exaggerated(1) != source.frame.exaggerated(1):
+            (x0, x1), (y0, y1) = source.frame.from_native(*self.frame.to_native([x0, x1], [y0, y1]))
         for number, member in enumerate(source.members):
-            if (near := source.reaches(number, *boxes)).any():
+            if (near := source.reaches(number, x0, x1, y0, y1)).any():
                 yield member.dem, near
 
     def _tiles_under(

@@ -110,13 +110,13 @@ def _off_the_seam(cells: Cells) -> Cells:
     """On a map with a seam, the cells that touch it get nodes of their own, on each side."""
     if not (period := cells.frame.period):
         return cells
-    x = cells.outlines()[0]
+    x = cells.outlines()[0] - (middle := cells.frame.offset[0])
     touching = np.flatnonzero((np.abs(x) >= period / 2).any(axis=0))
     if not touching.size:
         return cells
     x = x[:, touching].T
     x = x - period * np.round(x[:, :1] / period)
-    x = np.vstack([x, x - np.copysign(period, x[:, :1])])
+    x = middle + np.vstack([x, x - np.copysign(period, x[:, :1])])
     nodes = np.append(np.arange(len(cells.x)), np.tile(cells.corners[touching], (2, 1)))
     corners = len(cells.x) + np.arange(x.size).reshape(-1, 4)
     corners[:, 3] -= nodes[corners[:, 2]] == nodes[corners[:, 3]]
