@@ -40,9 +40,13 @@ def with_nodes(mesh: Mesh, nodes: Nodes, settings: TerrainSettings, frustum: Fru
     vertices, count = len(mesh.places), len(mesh.triangles)
     most = max(min(count + 2 * len(nodes.points), settings.max_triangles or MOST_TRIANGLES), count)
     growing = _Growing(
-        np.empty((vertices + (most - count) // 2, 3)), *np.empty((2, 3 * most), np.int32),
-        np.empty(most, np.int64), np.empty((2, most)), np.zeros(most, bool),
-    )  # fmt: skip
+        points=np.empty((vertices + (most - count) // 2, 3)),
+        starts=np.empty(3 * most, np.int32),
+        twins=np.empty(3 * most, np.int32),
+        furthest=np.empty(most, np.int64),
+        errors=np.empty((2, most)),
+        changed=np.zeros(most, bool),
+    )
     growing.points[:vertices, :2], growing.points[:vertices, 2] = mesh.places, _heights_on_nodes(mesh, nodes)
     growing.starts[: 3 * count] = mesh.triangles.reshape(-1)
     max_error = np.inf if settings.max_error is None else max(settings.max_error, _ROUNDING)
@@ -121,7 +125,7 @@ def _insert(mesh: _Growing, nodes: Nodes, triangles: Ints, vertices: int, count:
             continue
         for axis in range(3):
             mesh.points[vertices, axis] = nodes.points[mesh.furthest[triangle], axis]
-        edge, parts = 3 * triangle, (np.int64(triangle), np.int64(count), np.int64(count + 1))
+        edge, parts = 3 * triangle, (triangle, count, count + 1)
         corners = mesh.starts[edge], mesh.starts[edge + 1], mesh.starts[edge + 2]
         outside = mesh.twins[edge], mesh.twins[edge + 1], mesh.twins[edge + 2]
         for k in range(3):

@@ -55,13 +55,11 @@ class OwnSeabed:
         """How much of each straight step, whose ends are scene points (2, n), is in the water at a depth."""
         if period := self.frame.period:
             x = np.array([x[0], x[1] - period * np.round((x[1] - x[0]) / period)])
-        level, parts = (
-            np.fmin(_TOUCH - depth, 0),
-            (np.s_[k : k + _AT_ONCE] for k in range(0, len(depth), _AT_ONCE)),
-        )
-        return np.concatenate(
-            [[], *(self._clear_share(x[:, part], y[:, part], level[part]) for part in parts)]
-        )
+        level, shares = np.fmin(_TOUCH - depth, 0), np.empty(len(depth))
+        for first in range(0, len(depth), _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            shares[part] = self._clear_share(x[:, part], y[:, part], level[part])
+        return shares
 
     def _clear_share(self, x: Floats, y: Floats, level: Floats) -> Floats:
         def rise(step: Ints, share: Floats) -> Floats:
@@ -77,7 +75,8 @@ class OwnSeabed:
         rises[:, :3] = rise(step[:, None], shares[:, :3])
         first, middle, last = rises[:, :3].T
         bend, slope = 2 * (first + last) - 4 * middle, 4 * middle - 3 * first - last
-        crested = np.flatnonzero((slope > 0) & (slope < -2 * bend) & (slope * slope > 2 * first * bend))
+        may_reach = slope * slope > 2 * first * bend  # the crest rises half as far as would block
+        crested = np.flatnonzero((slope > 0) & (slope < -2 * bend) & may_reach)
         shares[crested, 3] -= (end - start)[crested] * (1 + slope[crested] / (2 * bend[crested]))
         rises[crested, 3] = rise(step[crested], shares[crested, 3])
 
@@ -99,8 +98,8 @@ class OwnSeabed:
             numbers, x_in, y_in = both_sides(file.frame, _from_first_column(file, there[0]), there[1])
             steps = steps[numbers]
             for tile, these in self._tiles_under(file, x_in, y_in):
-                ends = (values.take(these, axis=1) for values in (x_in, y_in))
-                segment, share = tile.breaks(next(ends), next(ends), level[steps[these]])
+                ends = x_in.take(these, axis=1), y_in.take(these, axis=1)
+                segment, share = tile.breaks(*ends, level[steps[these]])
                 yield steps[these[segment]], share
 
     def _files(self, *boxes: Floats) -> Iterator[tuple[DemSource, Bools]]:

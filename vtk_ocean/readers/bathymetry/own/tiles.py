@@ -92,7 +92,7 @@ class CellTile:
 
     def breaks(self, x: Floats, y: Floats, level: Floats) -> Breaks:
         """Where segments (2, n) start, and where they cross the cells' sides."""
-        if self._index is None:
+        if self._index is None or self._index.bins is None:
             return np.arange(len(level)), np.zeros(len(level))
         numbers, x, y = both_sides(self._frame, *moved(self._source.frame, self._frame, x, y))
         segment, share = _cell_breaks(self._index.bins, x, y)
@@ -208,4 +208,4 @@ def _cell_breaks(bins: Bins, x: Floats, y: Floats) -> Breaks:
 def _bins_between(edges: Floats, a: float, b: float) -> tuple[int, int]:
     """The first bin that a span touches, and the one after the last."""
     first, stop = np.searchsorted(edges, min(a, b), "right") - 1, np.searchsorted(edges, max(a, b), "right")
-    return min(max(first, 0), len(edges) - 1), min(stop, len(edges) - 1)
+    return min(max(int(first), 0), len(edges) - 1), min(int(stop), len(edges) - 1)
