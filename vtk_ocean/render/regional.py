@@ -12,6 +12,7 @@ from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.notices import warn
 
 _FAR_SMALLER = 0.25  # of the seabed's width
+_FEW_NODES = 500
 _MARGIN = 0.05  # of the data's extent, on each side
 _LEAST_MARGIN = 1  # samples of the seabed
 
@@ -39,13 +40,16 @@ def bounds_round(seabed: DemSource, grid: Grid) -> Bounds | None:
     """The part of the scene to show; None if that is all of the seabed. It may pass a global one's seam."""
     if grid.geographic != (seabed.frame.crs is not None):
         return None
-    x, y = seabed.frame.to_scene(*grid.places(65))
-    x, y = (along[np.isfinite(x + y)] for along in (x, y))
+    lon, lat = (each.ravel() for each in grid.places(65))
+    for stride in (len(lon) // _FEW_NODES + 1, 1):  # a few nodes usually show that the data is too wide
+        x, y = seabed.frame.to_scene(lon[::stride], lat[::stride])
+        x, y = (along[np.isfinite(x + y)] for along in (x, y))
+        if len(x):
+            x = on_one_side(seabed, x)
+            sides = np.ptp([x, y], axis=1)
+            if sides.max() > _FAR_SMALLER * seabed.width:
+                return None
     if not is_over(seabed, x, y).any():
-        return None
-    x = on_one_side(seabed, x)
-    sides = np.ptp([x, y], axis=1)
-    if sides.max() > _FAR_SMALLER * seabed.width:
         return None
     return box_round(seabed, x, y, np.maximum(_MARGIN * sides, _LEAST_MARGIN * np.array(seabed.spacing)))
 

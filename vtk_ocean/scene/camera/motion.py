@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from vtk_ocean.geo.view import View
 from vtk_ocean.scene.camera.scaling import Scaling, carried
@@ -26,6 +24,8 @@ _RISE = 21  # samples over which the camera rises for a hill
 
 def through_keys(progress: Floats, keys: Sequence[Viewpoint]) -> Course:
     """A course that has each key view at its progress. The heading turns the short way."""
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator  # slow to import
+
     values = np.array([(*key.focus, key.heading, key.tilt, np.log(key.distance)) for key in keys])
     values[:, 3] = np.unwrap(values[:, 3], period=360)
     tangents = PchipInterpolator(progress, values).derivative()(progress)
@@ -56,6 +56,8 @@ class Motion:
     """
 
     def __init__(self, course: Course, keys: Floats, scaling: Scaling, lens: Lens) -> None:
+        from scipy.ndimage import maximum_filter1d, uniform_filter1d  # slow to import
+
         self._course, self._keys, self._scaling, self._lens = course, keys, scaling, lens
         self._shares, whole = np.linspace(0, 1, _SAMPLES), scaling.frame
         self.frame = scaling.frames_along(lambda share: course(share).view(whole, lens), self._shares)
