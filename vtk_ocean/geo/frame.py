@@ -176,6 +176,7 @@ class Frame:
         x, y = np.meshgrid(np.linspace(x0, x1, 65), np.linspace(y0, y1, 65))
         if self.crs is None or self.is_lonlat:
             lon, lat = self.to_native(x, y)
+            lat = np.clip(lat, -90, 90) if self.crs else lat  # rounding may pass a pole
         else:
             lon, lat = self.to_lonlat(x, y)
             lon = wrap_longitude(lon, float(lon[32, 32]))

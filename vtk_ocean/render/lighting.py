@@ -11,6 +11,7 @@ from vtk_ocean.geo.view import View
 from vtk_ocean.support.arrays import Floats
 
 WATER_INDEX = 1.333
+_AROUND_THE_PART = 6.0  # widths, so that what the camera looks at is not lost in the water
 _NO_HORIZON = 1e30
 _SINKING = np.radians(4)  # the dip at which the sun is drawn at half its elevation
 
@@ -43,6 +44,7 @@ class Lighting:
         # An eye that has dipped under the sea far from the scene must still see it.
         outside = np.linalg.norm(eye - np.clip(eye, *box.T))
         width, depth = (sides[:2].max(), sides[2]) if near is None else near
+        width = min(_AROUND_THE_PART * width, sides[:2].max())
         visibility = clarity * max(width / 9, 1.5 * depth) + 2 * outside
         return cls(sun, float(horizon), np.arctan(max(eye[2], 0) / horizon), float(visibility), submerged)
 

@@ -28,4 +28,5 @@ class DepthBarLayer(DescribingOverlay):
         }
         ticks = [(float(palette.position(d)), f"{ends.get(d, '')}{d:.6g}") for d in palette.ticks()]
         notes = ["isobaths", f"every {interval:g} m"] if interval else []
+        notes += ["for this view"] * seabed.has_colours_of_view
         return [ColourKey("Depth (m)", palette.sea, ticks, notes, runs_down=True, role="depth")]

@@ -109,6 +109,12 @@ class SeabedLayer(ShadedLayer):
         )
 
     @property
+    def has_colours_of_view(self) -> bool:
+        """Whether they span only the depths in the middle of the view."""
+        is_chosen = self.own_palette or self.settings.depth_range or not self.colours_follow_view
+        return not is_chosen and self._look() is not None
+
+    @property
     def is_loading(self) -> bool:
         """Whether the last frame lacked tiles, which are on their way."""
         textures = self.input.textures
