@@ -66,6 +66,14 @@ def test_between_deep_and_shallow_columns_there_is_no_hole_and_no_jump(nc):
     assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 1  # the model's own is as smooth
 
 
+def test_on_a_real_models_triangles_the_data_reaches_its_seabed(real_files):
+    water = vo.read_field(real_files / "fvcom_san_francisco_unstructured.nc", "temperature")
+    lon, lat = water.source.grid.places()
+    section = water.section(np.c_[lon, lat][[len(lon) // 7, -len(lon) // 7]])
+    in_water = section.depth[:, None] < section.seabed
+    assert in_water.sum() > 5000 and np.isfinite(section.values[in_water]).all()
+
+
 def test_a_direction_that_is_held_down_to_the_seabed_turns_the_short_way(nc):
     turning = np.where(DEPTH[:, None, None] == 100, np.nan, np.where(LON < 10.5, 350, 10))
     water = vo.read_field(nc(axes(), LEVELS, heading=(VOLUME, turning, {"units": "degree"})), "heading")

@@ -41,7 +41,7 @@ def _add_held(
     for first in range(0, len(x), BLOCK):
         locate(cells, x[first : first + BLOCK], y[first : first + BLOCK], places)
         for lane in range(min(BLOCK, len(x) - first)):
-            p, nearest = first + lane, places.corners[nearest_corner(places, lane), lane]
+            p, nearest = first + lane, nearest_corner(places, lane)
             for k in range(len(data.components)):
                 wet = wet_sum = dry = dry_sum = 0.0
                 for corner in range(4):
@@ -50,7 +50,7 @@ def _add_held(
                     upper = data.values[above, node, k]
                     value = upper + lower * (data.values[below, node, k] - upper)
                     if math.isnan(value) or weight == 0:
-                        wet += np.nan if node == nearest else 0.0
+                        wet += np.nan if corner == nearest else 0.0
                         continue
                     ends[p] = max(ends[p], data.reach[node, 1])
                     if depth[p] <= data.reach[node, 1]:
