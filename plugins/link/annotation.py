@@ -12,10 +12,11 @@ from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.layer import Layer
 from vtk_ocean.render.overlays.axes import AxesLayer
+from vtk_ocean.render.overlays.canvas import MARGIN
 from vtk_ocean.render.overlays.cards import DateCard
 from vtk_ocean.render.overlays.drape_bar import DrapeBarLayer
 from vtk_ocean.render.overlays.layout import Card
-from vtk_ocean.render.overlays.overlay import MARGIN, DescribingOverlay
+from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.scale_bar import ScaleLayer
 from vtk_ocean.render.seabed.layer import SeabedLayer
 

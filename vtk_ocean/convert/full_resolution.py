@@ -3,7 +3,6 @@
 import json
 import uuid
 import zlib
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
@@ -11,7 +10,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
-from vtk_ocean.convert.datasets import dem_of, set_text, text_of
+from vtk_ocean.convert.datasets import dem_of, frame_of, set_text, text_of
 from vtk_ocean.errors import FileError
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.model.cells import Cells
@@ -74,7 +73,7 @@ def file_of(image: vtkImageData) -> DemSource | None:
     if not is_regridded(image):
         return None
     try:
-        source = _source(json.loads(text_of(image, OVERVIEW_OF) or ""))
+        source = source_in(json.loads(text_of(image, OVERVIEW_OF) or "")).in_frame(frame_of(image))
     except FileError:
         warn("The file of this regridded seabed is not at hand, so the image counts in its place.")
         return None
@@ -90,9 +89,7 @@ def full_resolution(image: vtkImageData) -> DemSource:
     if text is None:
         return dem
     if is_overview(image):
-        whole = copy(_source(json.loads(text)))
-        whole.frame = whole.frame.exaggerated(dem.frame.exaggeration)
-        return whole
+        return source_in(json.loads(text)).in_frame(dem.frame)
     if (source := file_of(image)) is None:
         return dem
     if isinstance(source, MosaicDem):
@@ -117,7 +114,8 @@ class _Regridded(Dem):
         return self.source.cell_window
 
 
-def _source(record: dict[str, Any]) -> DemSource:
+def source_in(record: dict[str, Any]) -> DemSource:
+    """The seabed that a record names, in its own frame."""
     if (source := _OPEN.get(record.get("key", ""))) is not None:
         return source
     if not record["files"]:
@@ -138,5 +136,7 @@ def _is_window(dem: Dem, source: DemSource) -> bool:
 
 
 def _checksum(dem: Dem) -> str:
-    layout = ",".join(f"{value:.5g}" for value in (*dem.shape, *dem.origin, *dem.spacing))
+    """The same in any frame of its map."""
+    on_map = np.array([np.subtract(dem.origin, dem.frame.offset), dem.spacing]) / np.diag(dem.frame.axes)
+    layout = ",".join(f"{value:.5g}" for value in (*dem.shape, *on_map.ravel()))
     return f"{layout}:{zlib.crc32(dem.heights.data)}"
