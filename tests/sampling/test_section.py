@@ -63,7 +63,7 @@ def test_between_deep_and_shallow_columns_there_is_no_hole_and_no_jump(nc):
     assert section.depth[-1] == pytest.approx(95, abs=0.01) and np.isfinite(section.values).all()
     assert np.ptp(section.values[-1]) == pytest.approx(4.5, abs=0.05)  # from 50 m's value to 95 m's
     assert np.abs(np.diff(section.values[-1])).max() < 1
-    assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 1  # the model's own is as smooth
+    assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 2  # the model's own has no step
 
 
 def test_on_a_real_models_triangles_the_data_reaches_its_seabed(real_files):

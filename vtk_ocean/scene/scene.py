@@ -57,7 +57,7 @@ class Scene:
         self.frame = Frame()
         self.exaggeration_was_given = False  # if not, it may be raised to suit the water
         self.fields: FieldLibrary | None = None  # all that its files offer, if it was made from files
-        self.round_sections: Dem | None = None  # the water round them, if it shows no other
+        self.round_sections: Dem | None = None  # the water round them, if they are all that it is about
         self.cameras = CameraControl(renderer, self)
         self.algorithms: dict[str, Algorithms] = {}
         self.kinds: dict[str, LayerKind] = {}
@@ -97,7 +97,7 @@ class Scene:
     def opening_extent(self) -> Dem | None:
         """The part of `extent` that a camera shows at first: sections, or currents that are far smaller."""
         flight = self.flight_layer and self.flight_layer.animator.flight
-        if self.round_sections and not flight and "tracks" not in self.layers:
+        if self.round_sections:
             return self.round_sections.in_frame(self.frame)
         if self._copy is None or self.currents is None or flight:
             return self.extent

@@ -124,10 +124,11 @@ def fit_fields(scene: Scene) -> None:
     lines = [each.chord for each in surfaces if isinstance(each, SectionFilter) and each.chord is not None]
     if lines and (extent := scene.extent) is not None:
         scene.cameras.ahead = _facing(lines[0], landward(extent))
-    is_all_sections = lines and len(lines) == len(surfaces)
-    scene.round_sections = (
-        water_round([each.sheet for each in surfaces], scene.frame) if is_all_sections else None
-    )
+    flight = scene.flight_layer and scene.flight_layer.animator.flight
+    is_on_route = any(each.settings.values().get("section_on_route") for each in surfaces)
+    has_more = len(lines) < len(surfaces) or "tracks" in scene.layers or (flight and not is_on_route)
+    sheets = [each.sheet for each in surfaces]
+    scene.round_sections = water_round(sheets, scene.frame) if lines and not has_more else None
     if surfaces:
         _make_room(scene, max(surface.height for surface in surfaces))
 
