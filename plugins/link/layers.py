@@ -141,7 +141,10 @@ class _CopiedSea(OceanSurfaceSource):
     def waves_at(self, time: float, x: float, y: float, closer: float = 1.0) -> Waves:
         if self.modelled is None:
             return super().waves_at(time, x, y, closer)
-        return Waves(**{k: np.array(v) if isinstance(v, list) else v for k, v in self.modelled.items()})
+        parts: dict[str, Any] = {
+            k: np.array(v) if isinstance(v, list) else v for k, v in self.modelled.items()
+        }
+        return Waves(**parts)
 
 
 def _copy_of_sea(source: Proxy) -> OceanSurfaceSource:

@@ -1,6 +1,6 @@
 """The sea's surface over a DEM."""
 
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
 import numpy as np
 from vtkmodules.vtkCommonCore import vtkInformation
@@ -64,7 +64,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
     """
 
     ports = (Port("seabed", "vtkImageData", optional=True),)
-    follows = ("playback_time",)
+    follows: ClassVar[tuple[str, ...]] = ("playback_time",)
     defaults = SurfaceSettings()
 
     frame = State[Frame]("a Frame", lambda value: isinstance(value, Frame))

@@ -29,7 +29,7 @@ def land_of(field: Field) -> Bools:
     ever, always, shows_land = wet.any(axis=0), wet.all(axis=0), source.shows_land
     if shows_land is None:
         shows_land = source.grid.triangles is not None or always.sum() >= (1 - _CHANGING_COVER) * ever.sum()
-    return ~ever & shows_land
+    return np.asarray(~ever & shows_land)
 
 
 def fates_of(field: Field, land: Bools, flow: Flow, stopped: Drifters) -> Ints:

@@ -160,10 +160,14 @@ def _by_blocks(
         n = len(chosen)
         x, y, depth, dt = at[0, :n], at[1, :n], at[2, :n], numbers[3, :n]
         for lane in range(n):
-            p = np.uint64(chosen[lane])
-            start[0, lane], start[1, lane], start[2, lane] = drifters.x[p], drifters.y[p], drifters.depth[p]
-            time[lane] = drifters.time[p]
-            goal[lane] = next_time(interval, motion, time[lane], drifters.until[p])
+            own = np.uint64(chosen[lane])
+            start[0, lane], start[1, lane], start[2, lane] = (
+                drifters.x[own],
+                drifters.y[own],
+                drifters.depth[own],
+            )
+            time[lane] = drifters.time[own]
+            goal[lane] = next_time(interval, motion, time[lane], drifters.until[own])
             dt[lane] = goal[lane] - time[lane]
         _find_levels(flow.currents.depths, flow.currents.shallowest, start[2, :n], around)
         _find_levels(flow.upward.depths, flow.upward.shallowest, start[2, :n], around_upward)
@@ -187,12 +191,12 @@ def _by_blocks(
             add_random_walk(motion, drifters, chosen, start, dt, at, velocity)
         locate(flow.cells, x, y, places)
         for lane in range(n):
-            p = np.uint64(chosen[lane])
+            own = np.uint64(chosen[lane])
             is_short = (abs(x[lane] - start[0, lane]) < half_x) & (abs(y[lane] - start[1, lane]) < half_y)
             has_data = not math.isnan(places.weights[0, lane] + mean[2, lane])
             if is_short & has_data & _is_between(around.limits, lane, depth[lane]):
-                drifters.x[p], drifters.y[p], drifters.depth[p] = x[lane], y[lane], depth[lane]
-                drifters.time[p], drifters.steps[p] = goal[lane], drifters.steps[p] + 1
+                drifters.x[own], drifters.y[own], drifters.depth[own] = x[lane], y[lane], depth[lane]
+                drifters.time[own], drifters.steps[own] = goal[lane], drifters.steps[own] + 1
             else:
-                others[left], left = p, left + 1
+                others[left], left = own, left + 1
     return others[:left]
