@@ -9,7 +9,14 @@ from contextlib import ExitStack
 
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkRenderingCore import vtkActor, vtkActor2D, vtkBillboardTextActor3D, vtkProp
+from PIL.Image import fromarray
+from vtkmodules.vtkRenderingCore import (
+    vtkActor,
+    vtkActor2D,
+    vtkBillboardTextActor3D,
+    vtkProp,
+    vtkWindowToImageFilter,
+)
 
 from vtk_ocean.scene.encoding import Image
 
@@ -38,10 +45,23 @@ def supersampled(plotter: pv.Plotter, ours: Collection[vtkProp]) -> Image:
             ):
                 set_(2 * size)
                 undo.callback(set_, size)
-        large = plotter.screenshot(scale=2).astype(np.uint16)
-    fine = ((large[::2, ::2] + large[::2, 1::2] + large[1::2, ::2] + large[1::2, 1::2] + 2) // 4).astype(
-        np.uint8
-    )
+        fine = _mean_of_tiles(plotter, overlap=bool(others))
     return (
         fine if labelled is None else np.where((labelled != bare).any(axis=2, keepdims=True), labelled, fine)
     )
+
+
+def _mean_of_tiles(plotter: pv.Plotter, overlap: bool) -> Image:
+    """Tiles that overlap keep wide points whole where they meet, but then there are nine, and not four."""
+    window, channels = plotter.render_window, plotter.screenshot().shape[2]  # which starts a new plotter
+    tiles = vtkWindowToImageFilter(input=window, scale=(2, 2), fix_boundary=overlap)
+    if channels == 4:
+        tiles.SetInputBufferTypeToRGBA()
+    interactor = window.GetInteractor()
+    was_enabled, interactor.enable_render = interactor.enable_render, True  # a web page turns it off
+    tiles.Update()
+    interactor.enable_render = was_enabled
+    plotter.render()  # the window holds the last tile
+    large = pv.wrap(tiles.GetOutput())
+    rows = large.active_scalars.reshape(large.dimensions[1], -1, channels)
+    return np.asarray(fromarray(rows).reduce(2))[::-1].copy()
