@@ -27,15 +27,16 @@ class OwnSeabed:
     source: DemSource
     emerged: bool = True  # dry land below sea level counts as land
     memory: float = 0.5  # GB, for the tiles that are kept
+    scene: Frame | None = None  # another frame of the source's map, in which places are given
     _tiles: dict[tuple[DemSource, int, int], SampleTile | CellTile] = field(default_factory=dict)
 
-    def __reduce__(self) -> tuple[type, tuple[DemSource, bool, float]]:
+    def __reduce__(self) -> tuple[type, tuple[DemSource, bool, float, Frame | None]]:
         """A worker reads its own tiles."""
-        return type(self), (self.source, self.emerged, self.memory)
+        return type(self), (self.source, self.emerged, self.memory, self.scene)
 
     @property
     def frame(self) -> Frame:
-        return self.source.frame
+        return self.scene or self.source.frame
 
     def height_at(self, x: Floats, y: Floats) -> Floats:
         """True heights at scene points; NaN where no file has data."""
@@ -54,13 +55,11 @@ class OwnSeabed:
         """How much of each straight step, whose ends are scene points (2, n), is in the water at a depth."""
         if period := self.frame.period:
             x = np.array([x[0], x[1] - period * np.round((x[1] - x[0]) / period)])
-        level, parts = (
-            np.fmin(_TOUCH - depth, 0),
-            (np.s_[k : k + _AT_ONCE] for k in range(0, len(depth), _AT_ONCE)),
-        )
-        return np.concatenate(
-            [[], *(self._clear_share(x[:, part], y[:, part], level[part]) for part in parts)]
-        )
+        level, shares = np.fmin(_TOUCH - depth, 0), np.empty(len(depth))
+        for first in range(0, len(depth), _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            shares[part] = self._clear_share(x[:, part], y[:, part], level[part])
+        return shares
 
     def _clear_share(self, x: Floats, y: Floats, level: Floats) -> Floats:
         def rise(step: Ints, share: Floats) -> Floats:
@@ -76,7 +75,8 @@ class OwnSeabed:
         rises[:, :3] = rise(step[:, None], shares[:, :3])
         first, middle, last = rises[:, :3].T
         bend, slope = 2 * (first + last) - 4 * middle, 4 * middle - 3 * first - last
-        crested = np.flatnonzero((slope > 0) & (slope < -2 * bend) & (slope * slope > 2 * first * bend))
+        may_reach = slope * slope > 2 * first * bend  # the crest rises half as far as would block
+        crested = np.flatnonzero((slope > 0) & (slope < -2 * bend) & may_reach)
         shares[crested, 3] -= (end - start)[crested] * (1 + slope[crested] / (2 * bend[crested]))
         rises[crested, 3] = rise(step[crested], shares[crested, 3])
 
@@ -98,8 +98,8 @@ class OwnSeabed:
             numbers, x_in, y_in = both_sides(file.frame, _from_first_column(file, there[0]), there[1])
             steps = steps[numbers]
             for tile, these in self._tiles_under(file, x_in, y_in):
-                ends = (values.take(these, axis=1) for values in (x_in, y_in))
-                segment, share = tile.breaks(next(ends), next(ends), level[steps[these]])
+                ends = x_in.take(these, axis=1), y_in.take(these, axis=1)
+                segment, share = tile.breaks(*ends, level[steps[these]])
                 yield steps[these[segment]], share
 
     def _files(self, *boxes: Floats) -> Iterator[tuple[DemSource, Bools]]:
@@ -107,8 +107,11 @@ class OwnSeabed:
         if not isinstance(source := self.source, MosaicDem):
             yield source, np.isfinite(sum(boxes))
             return
+        x0, x1, y0, y1 = boxes
+        if self.frame.exaggerated(1) != source.frame.exaggerated(1):
+            (x0, x1), (y0, y1) = source.frame.from_native(*self.frame.to_native([x0, x1], [y0, y1]))
         for number, member in enumerate(source.members):
-            if (near := source.reaches(number, *boxes)).any():
+            if (near := source.reaches(number, x0, x1, y0, y1)).any():
                 yield member.dem, near
 
     def _tiles_under(
