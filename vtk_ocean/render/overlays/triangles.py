@@ -12,7 +12,7 @@ from vtk_ocean.support.arrays import Floats
 
 def triangles_of(marks: Sequence[Shape | Ramp | Lines], point: float) -> Floats:
     """Three rows of x, y, r, g, b and a for each triangle, in pixels of which `point` make a point."""
-    parts = [np.empty((0, 6))]
+    parts: list[Floats] = [np.empty((0, 6))]
     for kind, group in groupby(marks, type):
         alike: list[Any] = list(group)
         if kind is Shape:
