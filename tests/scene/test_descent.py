@@ -49,7 +49,7 @@ def world(tmp_path):
 
 
 def land_in(picture):
-    return picture[..., 0].astype(int) > picture[..., 2] + 15
+    return picture[..., 0].astype(int) - picture[..., 2] > 15
 
 
 @pytest.mark.parametrize("camera", [{"tilt": 50, "distance": 1500}, {"camera": "map", "distance": 2500}])
