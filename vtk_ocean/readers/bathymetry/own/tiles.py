@@ -92,7 +92,7 @@ class CellTile:
 
     def breaks(self, x: Floats, y: Floats, level: Floats) -> Breaks:
         """Where segments (2, n) start, and where they cross the cells' sides."""
-        if self._index is None:
+        if self._index is None or self._index.bins is None:
             return np.arange(len(level)), np.zeros(len(level))
         numbers, x, y = both_sides(self._frame, *moved(self._source.frame, self._frame, x, y))
         segment, share = _cell_breaks(self._index.bins, x, y)
@@ -110,13 +110,13 @@ def _off_the_seam(cells: Cells) -> Cells:
     """On a map with a seam, the cells that touch it get nodes of their own, on each side."""
     if not (period := cells.frame.period):
         return cells
-    x = cells.outlines()[0]
+    x = cells.outlines()[0] - (middle := cells.frame.offset[0])
     touching = np.flatnonzero((np.abs(x) >= period / 2).any(axis=0))
     if not touching.size:
         return cells
     x = x[:, touching].T
     x = x - period * np.round(x[:, :1] / period)
-    x = np.vstack([x, x - np.copysign(period, x[:, :1])])
+    x = middle + np.vstack([x, x - np.copysign(period, x[:, :1])])
     nodes = np.append(np.arange(len(cells.x)), np.tile(cells.corners[touching], (2, 1)))
     corners = len(cells.x) + np.arange(x.size).reshape(-1, 4)
     corners[:, 3] -= nodes[corners[:, 2]] == nodes[corners[:, 3]]
@@ -208,4 +208,4 @@ def _cell_breaks(bins: Bins, x: Floats, y: Floats) -> Breaks:
 def _bins_between(edges: Floats, a: float, b: float) -> tuple[int, int]:
     """The first bin that a span touches, and the one after the last."""
     first, stop = np.searchsorted(edges, min(a, b), "right") - 1, np.searchsorted(edges, max(a, b), "right")
-    return min(max(first, 0), len(edges) - 1), min(stop, len(edges) - 1)
+    return min(max(int(first), 0), len(edges) - 1), min(int(stop), len(edges) - 1)
