@@ -97,6 +97,17 @@ def test_a_block_seen_square_on_has_ticks_along_its_foot(paper):
     assert front[:3] == ["-40000", "-20000", "0"]
 
 
+def test_a_section_leaves_the_whole_block_in_the_figure(plotter, dem, sample):
+    plotter.clear()
+    plotter.window_size, ocean = (640, 360), plotter.ocean
+    ocean.add_seabed(dem)
+    ocean.add_field(vo.read_field(sample.water, "temperature"), section=[(4.4, 63.0), (4.8, 62.8)])
+    ocean.set_figure(style="paper", legends="auto", title=None, graticule=None)
+    ocean.draw()
+    corners = np.array([pixel_of(ocean, (x, y, 0)) for x in dem.bounds[:2] for y in dem.bounds[2:4]])
+    assert ((corners > 0) & (corners < (640, 360))).all()
+
+
 def test_the_depth_axis_follows_the_exaggeration(paper):
     ocean = paper()
     ocean.exaggeration = 40

@@ -29,6 +29,7 @@ from vtk_ocean.readers.fields.scalars.library import FieldLibrary
 from vtk_ocean.render.antialiasing import Antialiasing
 from vtk_ocean.render.flight import FlightLayer
 from vtk_ocean.render.layer import Layer
+from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.render.regional import part_in_view
 from vtk_ocean.render.seabed.dem_textures import DemTextures
 from vtk_ocean.sampling.currents import Currents
@@ -97,7 +98,7 @@ class Scene:
     def opening_extent(self) -> Dem | None:
         """The part of `extent` that a camera shows at first: sections, or currents that are far smaller."""
         flight = self.flight_layer and self.flight_layer.animator.flight
-        if self.round_sections:
+        if self.round_sections and not figure_of(self.renderer).settings.is_paper:  # its axes need the block
             return self.round_sections.in_frame(self.frame)
         if self._copy is None or self.currents is None or flight:
             return self.extent
