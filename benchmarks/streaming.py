@@ -2,10 +2,11 @@
 
     python benchmarks/streaming.py [FOLDER]
 
-It needs 10 GB in the folder, by default a temporary one. What a folder already holds is used again: the
+It needs 25 GB in the folder, by default a temporary one. What a folder already holds is used again: the
 files, and the descents' caches. Each case runs in a new process, with `--memory 1` and at 1280 x 720.
 """
 
+import itertools
 import os
 import sys
 import tempfile
@@ -38,7 +39,7 @@ CLOSE = [
 ]
 REGION = "--region=-123.8,-120.2,35.7,37.3"  # what that camera sees, and little more
 TOUR = "time,lon,lat,heading,tilt,distance\n0,0,0,0,80,25000000\n20,-122,36.5,40,35,20000\n"
-FRAMES = 150
+FRAMES = 40
 
 log.disabled = True
 
@@ -74,11 +75,12 @@ def descent(scene: Path, beside_a_grid: bool) -> np.ndarray:
 
 def rows(folder: Path) -> Iterator[list[str]]:
     (tour := folder / "tour.csv").write_text(TOUR)
-    for share in (0.1, 1):
+    for like_earth, share in itertools.product((True, False), (0.1, 1)):
         height, width = (round(side * share**0.5) for side in GEBCO)
-        file, size = folder / f"dem_{width}.nc", f"{width:,} x {height:,}"
+        file = folder / f"{'earth' if like_earth else 'dem'}_{width}.nc"
+        size = f"{width:,} x {height:,}, {'like the Earth' if like_earth else 'copies of ETOPO5'}"
         if not file.exists():
-            write_tiled(file, height, width)
+            write_tiled(file, height, width, like_earth=like_earth)
 
         ours_at, peers_at, runs = folder / "close.png", folder / "region.png", []
         for _ in range(4):  # the first compiles

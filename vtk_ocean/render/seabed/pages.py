@@ -26,7 +26,8 @@ _BYTES = np.array([1, 256, 65536])
 
 
 class Pages:
-    """Each has `texels`, which the shader reads, and `about`: its lowest and highest, and its slopes' unit.
+    """Each has `texels`, which the shader reads, and `about`: its lowest and highest sample,
+    its `steep_slope`, and the 95th percentile of its slopes along x and y.
 
     A texel is the height, and the bytes of `slope_bytes` as one number, which is negative in a hole.
     """
@@ -96,7 +97,8 @@ class Pages:
         if key.level < 0 and samples.owners is not None:
             self._smooth(slopes, self.pyramid.lattice.levels[samples.owners[at][inner]] > key.level, key)
         unit, known = steep_slope(slopes, heights), heights[~holes]
-        about = [known.min(), known.max(), unit] if known.size else [heights.min(), heights.max(), unit]
+        known = known if known.size else heights
+        about = [known.min(), known.max(), unit, np.percentile(np.abs(slopes[:2]), 95)]
         packed = np.tensordot(_BYTES, slope_bytes(slopes, unit), 1)
         if samples.dry is not None:  # the mesh and the slopes keep its relief, and this makes it land
             heights = np.where(samples.dry[at][inner], DRY_HEIGHT, heights)

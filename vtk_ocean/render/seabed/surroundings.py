@@ -20,7 +20,7 @@ from vtk_ocean.terrain.streaming.store import Key
 _FAR, _NEAR = 0.5, 0.1  # of the seabed's width: where the look starts to be local, and where it all is
 _ACROSS = 32  # samples in the width, at least
 _FINER_FOR_SLOPES, _SLOPES_REACH = 3, 0.3  # levels, and widths
-_STEEPER = 1.5  # the slope that only a twentieth of the ground passes, over a page's steep one
+_STEEPER = 1.5  # slopes between single samples, over those between a page's means
 _LEAST_WIDTH = 96  # of the finest cells
 _LEAST_DEPTH = 0.5  # m
 _REACH = 0.9  # widths from the middle, at which a sample no longer counts
@@ -100,8 +100,8 @@ def _weights(away: Floats) -> Floats:
     return np.cos(np.pi / 2 * np.minimum(away, 1)) ** 2
 
 
-def _steepness(pages: Pages, middle: Floats, cells: Floats, level: int, waits: bool) -> float | None:
-    """From the steep slopes of the pages round the middle, which are about as fine as the picture."""
+def _steepness(pages: Pages, middle: Floats, cells: Floats, level: int, waits: bool) -> Floats | None:
+    """The two steep slopes of the pages round the middle, which are about as fine as the picture."""
     level = int(np.clip(level, pages.finest, pages.top))
     side, last = SIDE * 2.0**level, np.array(pages.pyramid.lattice.shape[::-1]) - 1
     columns, rows, away = _samples_round(
@@ -117,13 +117,13 @@ def _steepness(pages: Pages, middle: Floats, cells: Floats, level: int, waits: b
         Key("page", level, int(j // side), int(i // side))
         for j, i in zip(rows[counts], columns[counts], strict=True)
     ]
-    slopes = [page["about"][2] for page in pages.get(keys, waits) if page is not None]
+    slopes = [page["about"][2:] for page in pages.get(keys, waits) if page is not None]
     if len(slopes) < len(keys):
         return None
-    return float(np.average(np.square(slopes), weights=_weights(away[counts]) + 1e-12) ** 0.5)
+    return np.asarray(np.average(np.square(slopes), 0, _weights(away[counts]) + 1e-12) ** 0.5)
 
 
-def _look_of(heights: Floats, away: Floats, steep: float, width: float, whole: Look) -> Look:
+def _look_of(heights: Floats, away: Floats, steep: Floats, width: float, whole: Look) -> Look:
     """After the rules of `Dem.suggested_exaggeration` and `Palette.of`. Where little is known, the whole's.
 
     `away` is 0 in the middle, and 1 where a sample stops counting. Percentiles would jump, so none is used.
@@ -143,12 +143,12 @@ def _look_of(heights: Floats, away: Floats, steep: float, width: float, whole: L
 
     (shallowest, deepest), (lowest, highest) = extremes(-heights), extremes(heights)
     relief = deepest - shallowest + highest - lowest
-    inverse = max(10 * relief / width, 3 * (deepest + highest) / width, _STEEPER * steep)
+    inverse = max(10 * relief / width, 3 * (deepest + highest) / width, _STEEPER * steep[1])
     shallowest *= 0.9 * float(np.clip((shallowest / deepest - 0.15) / 0.2, 0, 1))
     wet = float(weights @ (heights < 0))
     mean = float(weights @ np.maximum(-heights, 0)) / max(wet, 1e-9)
     power = power_for((mean - shallowest) / (deepest - shallowest))
     exaggeration, highest = float(np.clip(1 / inverse, 1, MOST_SUGGESTED)), max(highest, LOWEST_SUMMIT)
-    on_land = replace(whole, exaggeration=exaggeration, steepness=steep, highest=highest)
+    on_land = replace(whole, exaggeration=exaggeration, steepness=float(steep[0]), highest=highest)
     in_water = replace(on_land, deepest=deepest, shallow_share=1 - shallowest / deepest, power=power)
     return whole.towards(on_land.towards(in_water, min(10 * wet, 1)), min(10 * surveyed, 1))

@@ -4,12 +4,15 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
+
+from numpy.typing import NDArray
 
 from vtk_ocean.readers.bathymetry.cache import Arrays, kept, prune, recalled
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.support.jit import THREADS
+from vtk_ocean.support.memory import release_free_memory
 from vtk_ocean.support.progress import progress
 
 _SPARE_SHARE = 0.03  # of the memory budget, for tiles that no view is using
@@ -25,7 +28,7 @@ class Key(NamedTuple):
     column: int
 
 
-class Tile(dict):  # type: ignore[type-arg]
+class Tile(dict[str, NDArray[Any]]):
     """Named arrays. It stays in memory for as long as anybody holds it."""
 
 
@@ -44,7 +47,7 @@ class Store:
         self._most_threads = int(min(max(gigabytes // _GIGABYTES_A_THREAD, 1), THREADS))
         self._in_memory: WeakValueDictionary[Key, Tile] = WeakValueDictionary()
         self._spare: OrderedDict[Key, Tile] = OrderedDict()  # the latest last
-        self._spare_size = self._written = self._threads = 0
+        self._spare_size = self._written = self._threads = self._builds = 0
         self._queues: dict[Build, list[Key]] = {}
         self._arrived: dict[Build, dict[Key, Tile]] = {}  # held until they are asked for again
         self._building: set[Key] = set()
@@ -60,6 +63,7 @@ class Store:
         arrays = self._folder and recalled(self._path(key))
         if not arrays:
             self.keep(key, arrays := build(key))
+            self._builds += 1
         tile = Tile(arrays)
         with self._changed:
             self._in_memory[key] = tile
@@ -99,6 +103,7 @@ class Store:
         """Load tiles on all cores, and wait for them."""
         tiles = [self.at_hand(key) for key in keys]
         if missing := [key for key, tile in zip(keys, tiles, strict=True) if tile is None]:
+            builds = self._builds
             self.order(missing, build)
             try:
                 is_long = len(missing) > _WORTH_A_BAR
@@ -111,6 +116,8 @@ class Store:
                 self._queues.pop(build, None)
                 raise
             tiles = [self._in_memory[key] for key in keys]
+            if self._builds > builds:
+                release_free_memory()
         self._arrived.pop(build, None)
         return [tile for tile in tiles if tile is not None]
 
