@@ -5,6 +5,7 @@ one imports and reads, compiles the kernels that depend on the currents' grid, a
 """
 
 import atexit
+import gc
 import subprocess
 import sys
 
@@ -66,5 +67,6 @@ def compile_arrows() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # compiling makes many small objects
     compile_seabed()
     compile_arrows()

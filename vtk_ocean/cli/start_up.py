@@ -22,13 +22,23 @@ def take_over_process() -> None:
 
 
 @contextmanager
+def no_collections() -> Iterator[None]:
+    """For a block of imports. The garbage collector never looks through what they make."""
+    if _is_ours:
+        gc.disable()
+    yield
+    if _is_ours:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
 def importing_scene() -> Iterator[None]:
     """While a block imports what draws, other cores try OpenGL, unpack the land mask, and perhaps compile."""
     if not _is_ours:
         yield
         return
-    gc.disable()
-    with ThreadPoolExecutor() as pool:  # what fails there is tried again, and raised, where it is needed
+    with no_collections(), ThreadPoolExecutor() as pool:  # what fails there is raised where it is needed
         from vtk_ocean.scene.opengl import require_opengl
 
         pool.submit(require_opengl)
@@ -42,8 +52,6 @@ def importing_scene() -> Iterator[None]:
         pool.submit(COARSE.at, *np.zeros((2, 1)))
         with _imported_on_use("matplotlib.pyplot"):  # PyVista imports it, but a scene has no use for it
             yield
-    gc.freeze()
-    gc.enable()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.sampling.interpolation import StepValues, hold_to_seabed, interpolate_at
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.landfall import CLEAR, WALK, start_walk, walk_steps
-from vtk_ocean.sampling.point_location import BLOCK, PLACES, CellIndex, locate
+from vtk_ocean.sampling.point_location import BLOCK, PLACES, Axes, CellIndex, locate
 from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 from vtk_ocean.support.records import new_record
@@ -86,6 +86,14 @@ def weight_of_later(interval: Interval, time: float) -> float:
     return 0.0 if share < 1e-9 else 1.0 if share > 1 - 1e-9 else share
 
 
+@bare_inline
+def _to_grid_units(axes: Axes | None, in_degrees: bool, y: Floats, velocity: Floats) -> None:
+    if axes is None:
+        return
+    if in_degrees:
+        to_degrees(y, velocity[0], velocity[1])
+
+
 @bare_kernel
 def _velocity(flow: Flow, upward: Upward | None, stages: Stages, n: int) -> None:
     """Fill `stages.velocity` for the points `stages.at`."""
@@ -102,8 +110,7 @@ def _velocity(flow: Flow, upward: Upward | None, stages: Stages, n: int) -> None
         hold_to_seabed(upward.flow.before, upward.flow.after, places, depth, later, sinking)
         for p in range(n):
             sinking[0, p] = -sinking[0, p]
-    if flow.cells.in_degrees:
-        to_degrees(y, horizontal[0], horizontal[1])
+    _to_grid_units(flow.cells.axes, flow.cells.in_degrees, y, horizontal)
 
 
 @bare_kernel

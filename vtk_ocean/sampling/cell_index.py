@@ -93,13 +93,16 @@ def _binned(boxes: Floats) -> tuple[Floats, Floats, Ints, Ints]:
     bins = (row[cell] + up) * (len(x_edges) - 1) + column[cell] + across
     sizes = np.bincount(bins, minlength=(len(x_edges) - 1) * (len(y_edges) - 1))
     starts = np.append(0, np.cumsum(sizes))
-    return x_edges, y_edges, starts.astype(np.int32), cell[np.argsort(bins, kind="stable")].astype(np.int32)
+    listed = np.sort(bins * len(counts) + cell) % len(counts)  # far quicker than a stable argsort
+    return x_edges, y_edges, starts.astype(np.int32), listed.astype(np.int32)
 
 
 def _spans(low: Floats, high: Floats, bins: int) -> tuple[Floats, Ints, Ints]:
     """Edges that are close where cells are many, and each cell's first bin and number of bins."""
     margin = 0.01 * (high - low)  # more than the kernels' slack
     low, high = low - margin, high + margin
-    edges = np.unique(np.append(np.quantile(low, np.arange(bins) / bins), np.nextafter(high.max(), np.inf)))
+    edges = np.unique(
+        np.append(np.sort(low)[np.arange(bins) * len(low) // bins], np.nextafter(high.max(), np.inf))
+    )
     first, last = (np.searchsorted(edges, ends, "right") - 1 for ends in (low, high))
     return edges, first, last - first + 1

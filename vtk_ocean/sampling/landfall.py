@@ -15,7 +15,16 @@ from typing import TypeAlias
 import numpy as np
 
 from vtk_ocean.sampling.interpolation import TOP, StepValues, is_wet
-from vtk_ocean.sampling.point_location import BLOCK, PLACES, TILE, CellIndex, Places, locate, nearest_corner
+from vtk_ocean.sampling.point_location import (
+    BLOCK,
+    PLACES,
+    TILE,
+    Axes,
+    CellIndex,
+    Places,
+    locate,
+    nearest_corner,
+)
 from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 
@@ -62,6 +71,21 @@ def _is_open(data: StepValues, row: np.uint32, column: np.uint32, depth: float, 
 
 
 @bare_inline
+def _stays_open(
+    axes: Axes | None, index: CellIndex, before: StepValues, after: StepValues,
+    node: int, dx: float, dy: float, depth: float, sinking: float,
+) -> bool:  # fmt: skip
+    """Whether a step from a node is short, and in open water. Only a grid with axes has that marked."""
+    if axes is None:
+        return False
+    if not (abs(dx) < index.tile[0]) & (abs(dy) < index.tile[1]) & (node != OFF_GRID):
+        return False
+    row = int((node + 0.5) * (1 / index.columns))  # far quicker than a division
+    i, j = np.uint32(row // TILE), np.uint32((node - row * index.columns) // TILE)
+    return _is_open(before, i, j, depth, sinking) & _is_open(after, i, j, depth, sinking)
+
+
+@bare_inline
 def _ways_round(
     before: StepValues, after: StepValues, probes: Places, k: int, corner: int, last: int, depth: float
 ) -> tuple[int, int]:
@@ -85,14 +109,10 @@ def walk_steps(
     """Fill the walk's `obstacle`, `reached` and `stride`, the last to within `precision` of a step."""
     node, cell, obstacle, reached, stride = walk.node, walk.cell, walk.obstacle, walk.reached, walk.stride
     unsettled, at_x, at_y, probes = walk.unsettled, walk.x, walk.y, walk.probes
-    x, y, dx, dy, dz = start[0], start[1], move[0], move[1], move[2]
-    count, per_row = 0, 1 / max(index.columns, 1)
+    x, y, dx, dy, dz, count = start[0], start[1], move[0], move[1], move[2], 0
     for p in range(len(depth)):
         is_clear = (dx[p] == 0) & (dy[p] == 0)
-        if (abs(dx[p]) < index.tile[0]) & (abs(dy[p]) < index.tile[1]) & (node[p] != OFF_GRID):
-            row = int((node[p] + 0.5) * per_row)  # far quicker than a division
-            i, j = np.uint32(row // TILE), np.uint32((node[p] - row * index.columns) // TILE)
-            is_clear |= _is_open(before, i, j, depth[p], dz[p]) & _is_open(after, i, j, depth[p], dz[p])
+        is_clear |= _stays_open(index.axes, index, before, after, node[p], dx[p], dy[p], depth[p], dz[p])
         obstacle[p], reached[p], stride[p], unsettled[count] = CLEAR, is_clear, 1.0, p
         count += not is_clear
     while count:
