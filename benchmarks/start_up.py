@@ -41,13 +41,13 @@ def install(folder: Path, commit: str | None = None) -> Path:
 
 
 def render(folder: Path, empty: list[str]) -> float:
-    """The seconds that `vtk-ocean render` takes at 1280 x 720, from the process's start to its end."""
+    """The seconds that the whole process of `vtk-ocean render` takes, at its default of 1280 x 720."""
     caches = {name: folder / name.lower() for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME")}
     for name in empty:
         shutil.rmtree(caches[name], ignore_errors=True)
     for cache in caches.values():
         cache.mkdir(exist_ok=True)
-    command = [sys.executable, "-c", COMMAND, "render", *FILES, "--size", "1280x720", "-o", "ocean.png"]
+    command = [sys.executable, "-c", COMMAND, "render", *FILES, "-o", "ocean.png"]
     environment = os.environ | caches | {"PYTHONPATH": folder}
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import ArgumentCollection, Parameter, Token
 
-from vtk_ocean.cli.start_up import no_collections
+from vtk_ocean.cli.start_up import quick_imports
 from vtk_ocean.errors import FileError
 from vtk_ocean.scene_settings import MOVIES, SceneSettings
 from vtk_ocean.support.output import check_output
@@ -23,7 +23,7 @@ def fill_flags(_app: Any, commands: Sequence[str], arguments: ArgumentCollection
     """The parser calls this, as its source of configuration, once it has read the command line."""
     if not {"view", "render"} & set(commands):
         return
-    with no_collections():
+    with quick_imports():
         from vtk_ocean.scene.scene_file import MOVIE, Tables, is_scene_file, read_scene
 
     typed = {each.name: [token.value for token in each.tokens] for each in arguments if each.tokens}

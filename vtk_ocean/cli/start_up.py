@@ -22,14 +22,16 @@ def take_over_process() -> None:
 
 
 @contextmanager
-def no_collections() -> Iterator[None]:
-    """For a block of imports. The garbage collector never looks through what they make."""
-    if _is_ours:
-        gc.disable()
-    yield
-    if _is_ours:
-        gc.freeze()
-        gc.enable()
+def quick_imports() -> Iterator[None]:
+    """For a block that imports PyVista. The garbage collector never looks through what it makes."""
+    if not _is_ours:
+        yield
+        return
+    gc.disable()
+    with _imported_on_use("matplotlib.pyplot"), _imported_on_use("pooch"):  # a scene uses neither
+        yield
+    gc.freeze()
+    gc.enable()
 
 
 @contextmanager
@@ -38,7 +40,7 @@ def importing_scene() -> Iterator[None]:
     if not _is_ours:
         yield
         return
-    with no_collections(), ThreadPoolExecutor() as pool:  # what fails there is raised where it is needed
+    with quick_imports(), ThreadPoolExecutor() as pool:  # what fails there is raised where it is needed
         from vtk_ocean.scene.opengl import require_opengl
 
         pool.submit(require_opengl)
@@ -50,8 +52,7 @@ def importing_scene() -> Iterator[None]:
         from vtk_ocean.readers.bathymetry.land_mask import COARSE
 
         pool.submit(COARSE.at, *np.zeros((2, 1)))
-        with _imported_on_use("matplotlib.pyplot"):  # PyVista imports it, but a scene has no use for it
-            yield
+        yield
 
 
 @contextmanager

@@ -101,8 +101,7 @@ def _spans(low: Floats, high: Floats, bins: int) -> tuple[Floats, Ints, Ints]:
     """Edges that are close where cells are many, and each cell's first bin and number of bins."""
     margin = 0.01 * (high - low)  # more than the kernels' slack
     low, high = low - margin, high + margin
-    edges = np.unique(
-        np.append(np.sort(low)[np.arange(bins) * len(low) // bins], np.nextafter(high.max(), np.inf))
-    )
+    quantiles = np.sort(low)[np.arange(bins) * len(low) // bins]
+    edges = np.unique(np.append(quantiles, np.nextafter(high.max(), np.inf)))
     first, last = (np.searchsorted(edges, ends, "right") - 1 for ends in (low, high))
     return edges, first, last - first + 1
