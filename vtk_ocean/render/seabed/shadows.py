@@ -18,6 +18,7 @@ from vtk_ocean.render.textures import ByteTexture, as_bytes
 from vtk_ocean.support.arrays import Floats
 
 _TEXELS = 640  # along a side
+_BANDS = 32  # of rows, each of which stays in the processor's cache
 _ELEVATIONS = np.radians([14, 20, 27])  # of the light: their shadows together have a soft edge
 _SOFTNESS = 0.6  # texels below the grazing ray at which a shadow is full
 
@@ -33,7 +34,8 @@ def shadow_uniforms(dem: Dem, light: Floats, seabed_gain: float) -> dict[str, An
         middle + along * step + across[:, None] * aside
         for middle, step, aside in zip(bounds.mean(axis=1), *axes, strict=True)
     )
-    heights = dem.height_at(x, y) * dem.frame.exaggeration
+    bands = map(dem.height_at, np.split(x, _BANDS), np.split(y, _BANDS))
+    heights = np.concatenate(list(bands)) * dem.frame.exaggeration
     z = np.where(heights < 0, seabed_gain * heights, heights)
     shadow = np.zeros(z.shape)
     for slope in np.tan(_ELEVATIONS):

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame, metres_per_degree
@@ -66,6 +65,8 @@ class Scaling:
 
     def frames_along(self, view_at: Callable[[float], View], shares: Floats) -> Callable[[float], Frame]:
         """For a moving camera. Each stretch is about the focus, so that the sea there does not slide."""
+        from scipy.ndimage import gaussian_filter1d  # slow to import
+
         base, views = self.frame, [view_at(share) for share in shares.tolist()]
         closest = min(range(len(views)), key=lambda number: width_in(views[number]))
         if not self.nearness(views[closest]):
