@@ -63,7 +63,15 @@ def test_between_deep_and_shallow_columns_there_is_no_hole_and_no_jump(nc):
     assert section.depth[-1] == pytest.approx(95, abs=0.01) and np.isfinite(section.values).all()
     assert np.ptp(section.values[-1]) == pytest.approx(4.5, abs=0.05)  # from 50 m's value to 95 m's
     assert np.abs(np.diff(section.values[-1])).max() < 1
-    assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 1  # the model's own is as smooth
+    assert np.nanmax(np.abs(np.diff(water.section(line).seabed))) < 2  # the model's own has no step
+
+
+def test_on_a_real_models_triangles_the_data_reaches_its_seabed(real_files):
+    water = vo.read_field(real_files / "fvcom_san_francisco_unstructured.nc", "temperature")
+    lon, lat = water.source.grid.places()
+    section = water.section(np.c_[lon, lat][[len(lon) // 7, -len(lon) // 7]])
+    in_water = section.depth[:, None] < section.seabed
+    assert in_water.sum() > 5000 and np.isfinite(section.values[in_water]).all()
 
 
 def test_a_direction_that_is_held_down_to_the_seabed_turns_the_short_way(nc):

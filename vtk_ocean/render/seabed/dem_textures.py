@@ -44,7 +44,7 @@ class DemTextures:
         self._renderer, self.dem, self._pyramid = renderer, dem, pyramid
         self.palette = Palette.of(dem.emerged)
         self.landward, self.north = landward(dem.emerged), north(dem)
-        self.has_holes = bool(pyramid or np.isnan(dem.heights.min()))
+        self.has_holes = bool(np.isnan(dem.heights.min()))
         self.is_copy = pyramid is not None
         self.spans_scales = self.is_copy or is_wide(dem)  # so its look follows the view
         self._in_use = self.palette
