@@ -1,6 +1,7 @@
 """Logs as text. However a table is saved, it gives the same track or a message that names the cause."""
 # ruff: noqa: E501
 
+import json
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -117,3 +118,13 @@ def test_a_route_that_was_saved_reads_as_a_track(suffix):
     (track,) = vo.read_tracks(saved.with_suffix(f".{suffix}"))
     assert track.time == pytest.approx(expected[:, 0], abs=1e-3)
     np.testing.assert_allclose(np.column_stack([track.lon, track.lat, track.depth]), expected[:, 1:])
+
+
+def test_a_geojson_log_in_another_crs_is_refused(tmp_path):
+    document = json.loads((ROOT / "tests/released/files/track.geojson").read_text(encoding="utf-8"))
+    for name in ("urn:ogc:def:crs:OGC:1.3:CRS84", "EPSG:4230"):
+        named = document | {"crs": {"type": "name", "properties": {"name": name}}}
+        (tmp_path / f"{name[-4:]}.geojson").write_text(json.dumps(named), encoding="utf-8")
+    assert len(vo.read_tracks(tmp_path / "RS84.geojson")) == 1
+    with pytest.raises(vo.FileError, match=r"EPSG:4230.*WGS 84"):
+        vo.read_tracks(tmp_path / "4230.geojson")

@@ -8,8 +8,11 @@ from xml.etree.ElementTree import ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import parse
+from pyproj import CRS
+from pyproj.exceptions import CRSError
 
 from vtk_ocean.errors import FileError
+from vtk_ocean.geo.frame import LONLAT
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.log_columns import Column, dataset_of
@@ -22,8 +25,11 @@ def open_geojson_log(path: Path) -> Dataset:
     """Each line is a track. A property with a value for each point is a column, also inside another."""
     try:
         document = json.loads(path.read_bytes())
+        named = document["crs"]["properties"]["name"] if document.get("crs") else LONLAT
+        if not CRS(named).to_2d().equals(LONLAT, ignore_axis_order=True):
+            raise FileError(f"{path} is in the CRS {named[:80]!r}. Export it in WGS 84 degrees.")
         return _joined(path, _geojson_lines(document.get("features", [document])))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, CRSError) as error:
         raise FileError(f"{path} is not whole GeoJSON ({error}). Export it again.") from error
 
 
