@@ -86,7 +86,6 @@ class Diamonds:
 def _take_quarters(edges: Table, quarters: Table, combine: np.ufunc) -> None:
     """Combine each southern edge with the two quarters north of it and the two south of it."""
     columns = edges.shape[1] - 1
-    pairs = combine(quarters[:, 0 : 2 * columns : 2], quarters[:, 1 : 2 * columns : 2])
-    for side, touching in ((edges, pairs[::2]), (edges[1:], pairs[1::2])):
-        side = side[: len(touching), :columns]
-        combine(side, touching[: len(side)], out=side)
+    for side, touching in ((edges, quarters[::2]), (edges[1:], quarters[1::2])):
+        side, touching = side[: len(touching), :columns], touching[: len(side), : 2 * columns]
+        combine(side, combine(touching[:, ::2], touching[:, 1::2]), out=side)
