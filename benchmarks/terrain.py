@@ -35,6 +35,7 @@ ERROR = 50.0
 SIZE = (1280, 720)
 IN_VIEW = 200_000  # triangles
 SPACING = 500.0  # metres, which makes ETOPO5 as steep as an exaggeration of 18 would
+TRUE_SPACING = 9260.0  # metres: five minutes of arc
 PAUSE = 6  # seconds, in which a virtual machine may hand its free memory back to its host
 M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # of glibc's malloc.h
 
@@ -223,8 +224,8 @@ def compiling():
         )
     assert COMPILING in cold.stderr and not warm.stderr, "only the first run should compile"
     first, later = float(cold.stdout), float(warm.stdout)
-    yield "Compiling, once, with a notice", f"{first:.1f} s"
-    yield "From the cache, in a read-only install", f"{later:.2f} s"
+    yield "Compiling for a camera and for a thinned, shoal-safe export, with numba's import", f"{first:.1f} s"
+    yield "The same from the cache, in a read-only install", f"{later:.2f} s"
 
 
 def peers():
@@ -258,13 +259,16 @@ def peers():
     def by_quadric():
         return by_vtk(vtkQuadricDecimation(target_reduction=reduction), full)
 
-    points, corners = np.array(full.points, np.float32), full.regular_faces.astype(np.uint32).ravel()
+    true_points = (full.points * (TRUE_SPACING, TRUE_SPACING, 1)).astype(np.float32)
+    corners = full.regular_faces.astype(np.uint32).ravel()
     wanted = 3 * roam(image, thin=True).GetNumberOfCells()
 
     def by_meshoptimizer():
         kept = np.empty_like(corners)
-        count = meshoptimizer.simplify(kept, corners, points, target_index_count=wanted, target_error=1.0)
-        return points, kept[:count].reshape(-1, 3)
+        count = meshoptimizer.simplify(
+            kept, corners, true_points, target_index_count=wanted, target_error=1.0
+        )
+        return full.points, kept[:count].reshape(-1, 3)
 
     for name, make, repeats in (
         ("RoamTerrainFilter", lambda: arrays(roam(image)), 5),
