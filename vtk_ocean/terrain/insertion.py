@@ -15,7 +15,7 @@ from vtk_ocean.settings.terrain import MOST_TRIANGLES, TerrainSettings
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel, in_threads, shares
 from vtk_ocean.terrain.frustum import Frustum, pixels_in
-from vtk_ocean.terrain.half_edges import NONE, Net, next_edge, previous_edge
+from vtk_ocean.terrain.half_edges import NONE, Net, join, next_edge, previous_edge
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.nodes import ON_EDGE, Nodes, Point, double_area, furthest_node, is_left_of, point
 
@@ -130,7 +130,7 @@ def _insert(mesh: _Growing, nodes: Nodes, triangles: Ints, vertices: int, count:
         outside = mesh.twins[edge], mesh.twins[edge + 1], mesh.twins[edge + 2]
         for k in range(3):
             _write(mesh, parts[k], corners[k], corners[(k + 1) % 3], vertices, outside[k])
-            _join(mesh, 3 * parts[k] + 1, 3 * parts[(k + 1) % 3] + 2)
+            join(mesh.twins, 3 * parts[k] + 1, 3 * parts[(k + 1) % 3] + 2)
         for k in range(3):
             _flip(mesh, parts[k])
         vertices, count = vertices + 1, count + 2
@@ -159,8 +159,8 @@ def _flip(mesh: _Growing, triangle: int) -> None:
         other, inner = twin // 3, mesh.twins[edge + 1]
         _write(mesh, triangle, first, beyond, new, outside[0])
         _write(mesh, other, beyond, second, new, outside[1])
-        _join(mesh, 3 * other + 1, inner)
-        _join(mesh, 3 * other + 2, edge + 1)
+        join(mesh.twins, 3 * other + 1, inner)
+        join(mesh.twins, 3 * other + 2, edge + 1)
 
 
 @bare_inline
@@ -177,11 +177,4 @@ def _in_circle(a: Point, b: Point, c: Point, node: Point) -> bool:
 def _write(mesh: _Growing, triangle: int, a: int, b: int, c: int, twin_of_first: int) -> None:
     edge, mesh.changed[triangle] = 3 * triangle, True
     mesh.starts[edge], mesh.starts[edge + 1], mesh.starts[edge + 2] = a, b, c
-    _join(mesh, edge, twin_of_first)
-
-
-@bare_inline
-def _join(mesh: _Growing, edge: int, twin: int) -> None:
-    mesh.twins[edge] = twin
-    if twin != NONE:
-        mesh.twins[twin] = edge
+    join(mesh.twins, edge, twin_of_first)
