@@ -1,6 +1,9 @@
 """A streamed mesh is held to the files' own samples. They are projected by VTK's own matrices."""
 
+import gc
 import threading
+import time
+import weakref
 
 import numpy as np
 import pytest
@@ -17,6 +20,7 @@ from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.readers.bathymetry import cache
 from vtk_ocean.readers.bathymetry.sources import StoredDem
 from vtk_ocean.terrain.streaming import lattice, meshing
+from vtk_ocean.terrain.streaming.store import Key, Store
 
 VIEWPORT, UTM, STEP = (320, 180), "EPSG:32632", 20.0
 WEST, SOUTH = 500_000.0, 6_600_000.0
@@ -200,7 +204,8 @@ def test_a_changed_file_gets_new_tiles(tmp_path):
     lowest = []
     for deeper in (0, 500):
         image = read(write_tiff(tmp_path / "dem.tif", rough((200, 200), 9) - deeper))
-        lowest.append(pv.wrap(vo.RoamTerrainFilter(camera=looking_down(30_000))(image))["elevation"].min())
+        terrain = vo.RoamTerrainFilter(camera=looking_down(30_000), max_error=2)
+        lowest.append(pv.wrap(terrain(image))["elevation"].min())
     assert lowest[0] - lowest[1] == pytest.approx(500, abs=5)
 
 
@@ -237,3 +242,36 @@ def test_an_overview_that_was_edited_is_a_seabed_of_its_own(tmp_path):
     image = read(write_tiff(tmp_path / "dem.tif", rough((300, 300), 8)))
     image["elevation"][:] = -7
     assert set(pv.wrap(vo.RoamTerrainFilter(camera=looking_down(9000))(image))["elevation"]) == {-7}
+
+
+def test_tiles_that_share_a_part_build_it_once():
+    store, built, part = Store(None, 4), [], Key("part", 0, 0, 0)
+
+    def build(key):
+        built.append(key)
+        time.sleep(0.05)
+        return {"values": np.zeros(1)} if key == part else dict(store.load(part, build))
+
+    keys = [part, *(Key("whole", 0, 0, column) for column in range(3))]
+    assert store.fetch(keys, build)[0] is store.at_hand(part)
+    assert sorted(built) == keys
+
+
+def test_a_mesh_that_is_dropped_lets_go_of_its_tiles(tmp_path):
+    image = read(write_tiff(tmp_path / "dem.tif", rough((200, 200), 9)))
+    stays, goes = (vo.RoamTerrainFilter(camera=looking_down(9000)) for _ in range(2))
+    stays(image), goes(image)
+    mesh = weakref.ref(goes._streamed)
+    del goes
+    gc.collect()
+    assert mesh() is None
+
+
+def test_a_tile_with_any_byte_damaged_is_missed_or_is_whole(tmp_path):
+    path = tmp_path / "tile.npz"
+    assert cache.kept(path, {"a": np.arange(3.0)})
+    good = path.read_bytes()
+    for at in range(len(good)):
+        path.write_bytes(good[:at] + bytes([good[at] ^ 0x41]) + good[at + 1 :])
+        arrays = cache.recalled(path)
+        assert not arrays or arrays["a"].tolist() == [0, 1, 2]

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,11 +70,14 @@ def cached(files: Iterable[Path], cache_key: str, build: Callable[[], Floats]) -
 
 def recalled(path: Path) -> Arrays | None:
     """None if the file is missing, or if the archive's checksum shows it damaged."""
-    with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), path.open("rb") as file:
-        arrays = dict(np.load(file))
+    try:
+        with path.open("rb") as file:
+            arrays = dict(np.load(file))
+    except Exception:  # noqa: BLE001 (damage to a header raises errors of many kinds)
+        return None
+    with suppress(OSError):  # the cache may be somebody else's, and read-only
         os.utime(path)
-        return arrays
-    return None
+    return arrays
 
 
 def kept(path: Path, arrays: Arrays) -> bool:

@@ -114,9 +114,8 @@ class Atlas:
         self, touched: dict[int, Ints], view: View, placement: Floats, centre: Floats
     ) -> dict[str, Any]:
         pages, spacing = self._pages, np.diag(placement)[:2]
-        slots = self._texture.hold(
-            self._renderer, {id(page): page["texels"] for page in self._in_use.values()}
-        )
+        squares = {id(page["texels"]): page["texels"] for page in self._in_use.values()}
+        slots = self._texture.hold(self._renderer, squares)
         at_centre = (centre - placement[:2, 3]) / spacing + 0.5
         side = 1 << int(max(np.ptp(places, axis=0).max() for places in touched.values()) + 2).bit_length()
         # Each level's table is a window that wraps round. A page that is not loaded has its parent's entry.
@@ -133,7 +132,7 @@ class Atlas:
                 start = at_centre * scale - (key.column * SIDE, key.row * SIDE) + 0.5
                 own[key.row % side, :, key.column % side] = (
                     (*start, scale, page["about"][2]),
-                    (*slots[id(page)], 0, 0),
+                    (*slots[id(page["texels"])], 0, 0),
                 )
         self._table.set(table.reshape(-1, 2 * side, 4))
         whole, part = np.divmod(at_centre / (SIDE * 2.0**pages.finest), 1)
