@@ -53,7 +53,7 @@ class Scene:
         self.image: vtkImageData | None = None
         self._copy: Dem | None = None  # the image's, in the present frame
         self._drawn: tuple[Dem | None, Dem | None] = None, None
-        self._whole_exaggeration: float | None = None  # the automatic one, unless other data has raised it
+        self._whole_exaggeration: float | None = None  # from afar; None if it must not follow the camera
         self.frame_is_used = False  # the user has asked for coordinates in it
         self.frame = Frame()
         self.exaggeration_was_given = False  # if not, it may be raised to suit the water
@@ -217,9 +217,14 @@ class Scene:
             self.align()
 
     def raise_exaggeration(self, most: float) -> None:
-        """Raise an exaggeration that nobody chose, to a round factor of at most this."""
-        if not self.exaggeration_was_given and (factor := round_factor(most)) > self.frame.exaggeration:
-            self.frame, self._whole_exaggeration = self.frame.exaggerated(factor), None
+        """Raise an exaggeration that nobody chose, to a round factor of at most this.
+
+        That is for a view of all the seabed. One that suits a few sections holds at any distance.
+        """
+        present = self._whole_exaggeration or self.frame.exaggeration
+        if not self.exaggeration_was_given and (factor := round_factor(most)) > present:
+            self.frame = self.frame.exaggerated(factor)
+            self._whole_exaggeration = None if self.round_sections else factor
             self.align()
 
     def fit_camera(self) -> None:

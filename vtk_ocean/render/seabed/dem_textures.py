@@ -91,20 +91,23 @@ class DemTextures:
         self._in_use = palette
 
     def look(self, dem: Dem, view: View, waits: bool = True) -> Look | None:
-        """The look for a view; None where that is the look of all the DEM."""
+        """The look for a view; None where that is the look of all the DEM.
+
+        Unless it `waits`, the last view's stands in until the pages are loaded.
+        """
         share = nearness(width := width_in(view), dem.width) * self.spans_scales
         self.has_look = True
         if not share:
-            return None
-        if (key := (dem.frame.exaggerated(1), view.focus[:2], round(width, 3))) != self._look[0]:
-            near = look_round(self.pages, dem.frame, np.array(view.focus[:2]), width, self._whole_look, waits)
+            self._look = None, None
+        elif (key := (dem.frame.exaggerated(1), view.focus[:2], round(width, 3))) != self._look[0]:
+            near = look_round(self.pages, dem.frame, np.array(view.focus[:2]), width, self.whole_look, waits)
             self.has_look = near is not None
             if near is not None:
-                self._look = key, self._whole_look.towards(near, share)
+                self._look = key, self.whole_look.towards(near, share)
         return self._look[1]
 
     @cached_property
-    def _whole_look(self) -> Look:
+    def whole_look(self) -> Look:
         return Look.of(self.palette, self.dem.suggested_exaggeration(), self.steepness)
 
     @cached_property

@@ -107,7 +107,7 @@ class CameraControl:
         if not self.is_in_charge or self._renderer.GetRenderWindow().GetTileScale() != (1, 1):
             return
         width, height = self._renderer.GetSize()
-        if abs(width - self._aspect * height) > 0.02 * width:
+        if abs(width - self._aspect * height) > 0.02 * width or self._has_lost_freedom():
             self.compose()
         if self._motion is not None:
             start, end = self.span or playback()[:2]
@@ -153,11 +153,17 @@ class CameraControl:
             viewpoint = replace(viewpoint, distance=viewpoint.distance * float(zoom))
         return {"camera": "overview" if view.parallel_scale is None else "map", **viewpoint.keywords(frame)}
 
+    def _has_lost_freedom(self) -> bool:
+        """Whether the user has fixed the frame or the exaggeration that a motion was going to change."""
+        if self._motion is None or not self._scaling.may_move:
+            return False
+        now = self._subject.scaling()
+        is_exaggerated_anew = now.frame.exaggeration != self._scaling.frame.exaggeration
+        return not now.may_move or now.may_exaggerate != self._scaling.may_exaggerate or is_exaggerated_anew
+
     def _move_on(self, motion: Motion, progress: float) -> None:
         if self._scaling.may_move:
-            frame, present = motion.frame(progress), self._subject.frame
-            is_free = self._subject.scaling().may_exaggerate
-            self._subject.move_to(frame if is_free else frame.exaggerated(present.exaggeration))
+            self._subject.move_to(motion.frame(progress))
         self._aim(motion.view(progress))
 
     def _aim(self, view: View | None) -> None:

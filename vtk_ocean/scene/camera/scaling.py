@@ -47,10 +47,13 @@ class Scaling:
         return float((north / east) ** self.nearness(view))
 
     def exaggeration(self, view: View, waits: bool = True) -> float:
-        look = (
-            self.may_exaggerate and self.dem and self.textures and self.textures.look(self.dem, view, waits)
-        )
-        return look.exaggeration if look else self.frame.exaggeration
+        """From the frame's own afar, which water may have raised, to that of the ground in view."""
+        if not (self.may_exaggerate and self.dem and self.textures):
+            return self.frame.exaggeration
+        if (look := self.textures.look(self.dem, view, waits)) is None:
+            return self.frame.exaggeration
+        raised = self.frame.exaggeration / self.textures.whole_look.exaggeration
+        return float(look.exaggeration * raised ** (1 - self.nearness(view)))
 
     def frame_for(self, view: View) -> Frame:
         """For a still view. A close one looks at the scene's origin, where 32 bits are enough."""
