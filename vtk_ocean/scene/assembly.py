@@ -11,7 +11,7 @@ from vtk_ocean.model.dem import DemSource
 from vtk_ocean.readers import open_files
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
-from vtk_ocean.scene.large_seabed import image_to_show, part_in_sight
+from vtk_ocean.scene.large_seabed import image_to_show, part_in_sight, with_seam_out_of_sight
 from vtk_ocean.scene.opengl import require_opengl
 from vtk_ocean.scene.seabed_part import part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
@@ -38,6 +38,7 @@ def assemble(
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
     field = water["water"].source if "water" in water else water["wave_model"]
     full_seabed = part_to_show(opened, scene_settings, field)
+    full_seabed = full_seabed and with_seam_out_of_sight(full_seabed, scene_settings)
     if full_seabed and is_picture and not scene_settings.layers.route.file:
         full_seabed, picture = part_in_sight(full_seabed, scene_settings)
     image = full_seabed and image_to_show(

@@ -1,4 +1,4 @@
-"""What `view` and `render` load of a seabed that is larger than memory, or is made of several."""
+"""What `view` and `render` load of a seabed that is global, is larger than memory, or is made of several."""
 
 import numpy as np
 import pyvista as pv
@@ -6,11 +6,14 @@ import pyvista as pv
 from vtk_ocean.convert.datasets import fill_image
 from vtk_ocean.convert.full_resolution import mark_as_copy
 from vtk_ocean.errors import FileError
+from vtk_ocean.geo.frame import metres_per_degree, wrap_longitude
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.readers.bathymetry.loading import crop, load_dem, shape_within
 from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
+from vtk_ocean.readers.bathymetry.own.tiles import is_global
 from vtk_ocean.render.framing import TILT, VIEW_ANGLE, basis_of, is_wide
 from vtk_ocean.render.regional import box_round, is_over
+from vtk_ocean.scene.camera.tour import read_tour
 from vtk_ocean.scene_settings import PictureSettings, SceneSettings
 from vtk_ocean.settings.files import BathymetrySettings
 
@@ -18,6 +21,7 @@ _SMALL_COPY = 0.15  # GB, as a budget: about 600,000 samples
 _LEAST_DIP = 0.05  # a ray that falls more slowly reaches the horizon
 _SIGHT_MARGIN, _DEEPER = 1.15, 1.5  # round the ground in sight, and below the lowest of its middle
 _WORTH_CUTTING = 0.5  # the share of the seabed's area below which the rest is left out
+_REACH, _WIDEST_REACH = 3, 90.0  # of a close view: in its distances, and at most in degrees of longitude
 
 
 def image_to_show(seabed: DemSource, reading: BathymetrySettings, is_alone: bool) -> pv.ImageData:
@@ -31,6 +35,28 @@ def image_to_show(seabed: DemSource, reading: BathymetrySettings, is_alone: bool
     if is_streamed or seabed.is_resampled:
         mark_as_copy(image, seabed, reading)
     return image
+
+
+def with_seam_out_of_sight(seabed: DemSource, settings: SceneSettings) -> DemSource:
+    """A global map is cut at the opposite meridian, if close views would else see or cross its edge."""
+    view = settings.view
+    if settings.reading.region or not is_global(seabed):
+        return seabed
+    cameras = [key.camera for key in read_tour(view.tour, view)] if view.tour else [view]
+    places = [(*each.look_at[:2], each.distance) for each in cameras if each.look_at and each.distance]
+    lon, lat, distance = np.reshape(places, (-1, 3)).T
+    reach = _REACH * distance / metres_per_degree(lat)[0]
+    lon, reach = lon[reach < _WIDEST_REACH], reach[reach < _WIDEST_REACH]
+
+    def faults(middle: float) -> int:
+        east = wrap_longitude(lon - middle)
+        return int(np.sum(np.abs(east) + reach > 180) + np.sum(np.abs(np.diff(east)) > 180))
+
+    west, _, south, north = seabed.frame.region(seabed.bounds)
+    middle = float(wrap_longitude(round(west), 90))
+    if faults(middle) >= faults(middle + 180):
+        return seabed
+    return crop(seabed, (middle - 180, middle + 180, south, north))
 
 
 def part_in_sight(seabed: DemSource, settings: SceneSettings) -> tuple[DemSource, PictureSettings]:
