@@ -10,6 +10,9 @@ Inland in Antarctica and Greenland, ground of any depth lies under ice, and is d
 """
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -26,6 +29,17 @@ LOWEST_HOLLOW = -10.0  # m: anything shallower that is joined to no water is no 
 COASTAL = 25_000.0  # m from the ocean
 _MOST_TOO_DEEP = 0.1  # of a dry patch
 _BLOCK, _HALO = 512, 64  # samples. Fixed blocks give every window the same answer.
+_warns_of_lakes = ContextVar("warns_of_lakes", default=True)
+
+
+@contextmanager
+def lakes_unremarked() -> Iterator[None]:
+    """For windows that nobody chose, such as the tiles of a picture of the world."""
+    before = _warns_of_lakes.set(False)
+    try:
+        yield
+    finally:
+        _warns_of_lakes.reset(before)
 
 
 @dataclass(eq=False)
@@ -56,7 +70,7 @@ class DryLand:
                 down, across = corner[0] - j.start, corner[1] - i.start
                 part = block[max(-down, 0) : len(j) - down, max(-across, 0) : len(i) - across]
                 dry[max(down, 0) :, max(across, 0) :][: part.shape[0], : part.shape[1]] = part
-        if may_be_lake and self._is_inland_water(j, i, dry):
+        if may_be_lake and _warns_of_lakes.get() and self._is_inland_water(j, i, dry):
             warn(
                 "This water is a lake, but its depths count from sea level. For true depths give "
                 "`vertical_offset`: minus the height of the lake's surface.",

@@ -12,6 +12,7 @@ import numpy as np
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.dem import DRY_HEIGHT, Dem
 from vtk_ocean.readers.bathymetry.cache import Arrays
+from vtk_ocean.readers.bathymetry.dry_land import lakes_unremarked
 from vtk_ocean.render.seabed.relief import filled, slope_bytes, slopes_and_hollows, steep_slope
 from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.terrain.streaming.lattice import Samples
@@ -81,7 +82,8 @@ class Pages:
         return self._made(key, sampled)
 
     def _build(self, key: Key) -> Arrays:
-        return self._made(key, partial(self.pyramid.levels[key.level].samples, with_dry=True))
+        with lakes_unremarked():
+            return self._made(key, partial(self.pyramid.levels[key.level].samples, with_dry=True))
 
     def _made(self, key: Key, read: Callable[[slice, slice], Samples]) -> Arrays:
         level = self.pyramid.levels[key.level]
