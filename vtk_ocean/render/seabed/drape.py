@@ -1,7 +1,7 @@
 """An image on the ground: its colours as texels, and the colour bar of a single band."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
+from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds
+from vtk_ocean.geo.unstretched import unstretched
 from vtk_ocean.model.colour_maps import colour_bar, suited_map, usual_range
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.legend import ColourBar, colours_at
@@ -49,7 +51,15 @@ def drape_over(dem: Dem, settings: DrapeSettings) -> Drape | None:
         return None
     names = DrapeSettings().values().keys() - {"drape_opacity", "drape_on"}
     look = DrapeSettings(**{name: getattr(settings, name) for name in names})
-    return _drape(look, stamp_of(settings.drape.resolve()), dem.frame.exaggerated(1), dem.bounds)
+    plain = unstretched(dem.frame)
+    x0, x1, y0, y1 = (round(side, 3) for side in _moved_box(dem.bounds, dem.frame, plain))
+    drape = _drape(look, stamp_of(settings.drape.resolve()), plain, (x0, x1, y0, y1))
+    return replace(drape, bounds=_moved_box(drape.bounds, plain, dem.frame))
+
+
+def _moved_box(box: Bounds, old: Frame, new: Frame) -> Bounds:
+    (x, y), (width, height) = moved_grid(old, new, (box[0], box[2]), (box[1] - box[0], box[3] - box[2]))
+    return x, x + width, y, y + height
 
 
 @lru_cache(maxsize=4)

@@ -232,7 +232,7 @@ class SeabedLayer(ShadedLayer):
     def _drape_uniforms(self, centre: Floats) -> dict[str, Any]:
         if (drape := self.drape) is None:
             return {}
-        if self._draped is None or self._draped[0] is not drape:
+        if self._draped is None or self._draped[0].texels is not drape.texels:
             self._draped = drape, ByteTexture(drape.texels)
         return {"drapeMap": self._draped[1], **drape.uniforms(centre, self.settings)}
 
