@@ -196,7 +196,10 @@ class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSetti
         whole, field, self.timeline = self.currents, self.currents.source, self.currents.timeline
         frame = dem.frame if dem else self.frame or self._kept("frame", field, lambda: frame_for(field.grid))
         require_alike(frame, field.grid.geographic)
-        region = dem and self._kept("region", dem, lambda: frame.region(dem.bounds))
+        # Rounded, so that the same ground in another frame keeps the steps that have been read.
+        region = dem and self._kept(
+            "region", dem, lambda: tuple(np.round(frame.region(dem.bounds), 9).tolist())
+        )
         currents = self._kept(
             "currents",
             (field, region),

@@ -21,6 +21,7 @@ from vtk_ocean.arrows.screen_scale import ScreenScale
 from vtk_ocean.arrows.seeding import SeedPoints, seed_points_in, uniform
 from vtk_ocean.arrows.speed_classes import SpeedSample
 from vtk_ocean.arrows.speed_statistics import SpeedStatistics
+from vtk_ocean.geo.unstretched import unstretched
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.legend import ArrowScale
@@ -31,6 +32,7 @@ from vtk_ocean.support.splitmix import keys_for
 
 STEPS_IN_A_LIFETIME = 8  # of the data's time steps at most, which bounds a frame's reading and memory
 _TRAVEL = 3.0  # spacings that water at the 80th percentile of speed carries an arrow in its life
+_WIDEST = 1.5  # of the spacing with all the water in view: a wider one gives no longer life
 _LIFETIME_ON_SCREEN = 4.0  # playback seconds, at the suggested speed-up
 _USUAL_COUNT = 1500  # with no camera
 _FEWEST = 200  # arrows that even a small patch of data should have
@@ -59,7 +61,9 @@ class MovingArrows:
     @property
     def suggested_speedup(self) -> float:
         """Data seconds to a playback second at which the motion reads well, with all of the water in view."""
-        return float(self._lifetime(np.inf, None)) / _LIFETIME_ON_SCREEN
+        frame = self.domain.frame  # a tour stretches the map, and its pace must not change with that
+        spacing = self._spacing * np.sqrt(unstretched(frame).axes[0][0] / frame.axes[0][0])
+        return float(self._time_to_travel(_WIDEST * spacing, None)) / _LIFETIME_ON_SCREEN
 
     def draw(self, state: FrameState) -> list[Glyphs]:
         """Under water, arrows are fewer and larger, so that the seabed shows between them."""
@@ -186,9 +190,11 @@ class MovingArrows:
         return self._last_lifetimes[number][1]
 
     def _lifetime(self, spacing: Floats | float, speedup: float | None) -> Floats:
+        return self._time_to_travel(np.minimum(spacing, _WIDEST * self._spacing), speedup)
+
+    def _time_to_travel(self, spacing: Floats | float, speedup: float | None) -> Floats:
         """Short enough that arrows stay evenly spread, but drawn out if they would flicker."""
-        travel = _TRAVEL * np.minimum(spacing, 1.5 * self._spacing)
-        lifetime = travel / (self._statistics.speed_p80 * self.settings.arrow_pace)
+        lifetime = _TRAVEL * spacing / (self._statistics.speed_p80 * self.settings.arrow_pace)
         unhurried = (speedup or 0.0) * _LIFETIME_ON_SCREEN / 2
         return np.minimum(np.clip(unhurried, lifetime, 3 * lifetime), self._longest_lifetime)
 
