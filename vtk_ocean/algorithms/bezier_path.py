@@ -1,5 +1,6 @@
 """Key points in, the smooth and safe path out."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any, Unpack
 
@@ -11,6 +12,7 @@ from vtk_ocean.algorithms.base import OceanAlgorithm, Port
 from vtk_ocean.algorithms.state import State
 from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.convert.full_resolution import full_resolution
+from vtk_ocean.convert.streamed import HeightsWatch
 from vtk_ocean.convert.tracks import fill_track
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
@@ -73,6 +75,8 @@ class BezierPathSource(OceanAlgorithm[PathSettings], PathProperties):
         self._key_points: tuple[Waypoint, ...] | Floats = ()
         self._given: Route | None = None
         self._route: Route | None = None
+        self._watch = HeightsWatch()
+        self._planned_for: tuple[Frame | None, tuple[object, ...]] = None, ()
         super().__init__(**keywords)
 
     @property
@@ -107,11 +111,21 @@ class BezierPathSource(OceanAlgorithm[PathSettings], PathProperties):
         )
 
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
-        self._route = None
+        route, self._route = self._route, None
         frame = self.frame if inputs[0] is None else frame_of(inputs[0])
-        self._route = route = self._planned(inputs[0], frame)
+        if not self._has_only_moved(inputs[0], frame) or route is None:
+            route = self._planned(inputs[0], frame)
+        self._route = route
         if route is not None:
             fill_track(output, route.track, frame or route.frame)
+
+    def _has_only_moved(self, image: Any, frame: Frame | None) -> bool:
+        """Whether the frame is all that is new, as along a descent. A route is the same in any."""
+        given = self.settings, self._key_points, self._given, self.currents, self.full_seabed
+        (last_frame, last_given), self._planned_for = self._planned_for, (frame, given)
+        if image is None or self._watch.finds_new(image) or isinstance(self._key_points, np.ndarray):
+            return False
+        return frame != last_frame and all(map(operator.is_, given, last_given))
 
     def _planned(self, image: Any, frame: Frame | None) -> Route | None:
         settings, source = self.route_settings, self.settings.waypoints or self._key_points
