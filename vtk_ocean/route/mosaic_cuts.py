@@ -10,13 +10,14 @@ from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
 from vtk_ocean.route.cell_cuts import CutHeights
 from vtk_ocean.support.arrays import Floats, Ints
 
-_CLIFF = 1e6  # the slope where one seabed gives way to another
-
 
 def cut_by_members(
     dem: MosaicDem, x: Floats, y: Floats, cut: Callable[[DemSource, Floats, Floats], CutHeights]
-) -> CutHeights:
-    """The cuts of a polyline. `cut` gives those over one seabed, from points in its frame."""
+) -> tuple[CutHeights, Floats]:
+    """The cuts of a polyline, and the step up to another seabed at the ends of each.
+
+    `cut` gives the cuts over one seabed, from points in its frame.
+    """
     x, count, layers = dem.frame.unwrapped(x), len(x) - 1, []
     boxes = [extreme(along[:-1], along[1:]) for along in (x, y) for extreme in (np.minimum, np.maximum)]
     for number, member in enumerate(dem.members):
@@ -49,7 +50,7 @@ def _along(segment: Ints, shares: Floats) -> Floats:
     return 2 * segment[:, None] + shares
 
 
-def _overlaid(layers: list[CutHeights], count: int) -> CutHeights:
+def _overlaid(layers: list[CutHeights], count: int) -> tuple[CutHeights, Floats]:
     """Cut the line wherever any layer does, and give each piece to the first layer that covers it."""
     places = [_along(layer.segment, layer.shares) for layer in layers]
     breaks = np.unique(np.concatenate([np.arange(2.0 * count), *(along[:, ::2].ravel() for along in places)]))
@@ -74,7 +75,9 @@ def _overlaid(layers: list[CutHeights], count: int) -> CutHeights:
     before = np.flatnonzero((owner[1:] != owner[:-1]) & (owner[1:] >= 0) & (owner[:-1] >= 0))
     step = heights[before + 1, 0] - heights[before, 2]
     lower = np.where(step > 0, before, before + 1)
-    slope[lower] = _CLIFF
-    np.add.at(relief, lower, np.abs(step))
+    upper, steps = 2 * before + 1 - lower, np.zeros(len(pieces))
+    np.maximum.at(steps, lower, np.abs(step))
+    for bound in (slope, relief):  # beyond the step, the other seabed's hold
+        np.maximum.at(bound, lower, bound[upper])
     segment = (pieces[:, 0] // 2).astype(int)
-    return CutHeights(segment, pieces - 2 * segment[:, None], heights, slope, relief)
+    return CutHeights(segment, pieces - 2 * segment[:, None], heights, slope, relief), steps

@@ -28,7 +28,10 @@ class SeabedProfile:
     """The heights under the segments between scene points. They are NaN off the grid and over holes."""
 
     def __init__(self, dem: DemSource, x: Floats, y: Floats) -> None:
-        self._segment, self._shares, self._heights, self._slope, self._relief = _under(dem, x, y)
+        cuts, self._steps = (
+            cut_by_members(dem, x, y, _under) if isinstance(dem, MosaicDem) else (_under(dem, x, y), 0.0)
+        )
+        self._segment, self._shares, self._heights, self._slope, self._relief = cuts
         self._first_cut = np.searchsorted(self._segment, np.arange(len(x) - 1))
         last = -1 - np.argmax(self._shares[self._first_cut[-1] :, 2][::-1])
         self.ground = np.append(self._heights[self._first_cut, 0], self._heights[last, 2])  # at the points
@@ -50,12 +53,10 @@ class SeabedProfile:
         rise = np.minimum(
             self._slope * np.broadcast_to(distance, self._first_cut.shape)[self._segment], self._relief
         )
-        return np.maximum.reduceat(rise, self._first_cut)
+        return np.maximum.reduceat(rise + self._steps, self._first_cut)
 
 
 def _under(dem: DemSource, x: Floats, y: Floats) -> CutHeights:
-    if isinstance(dem, MosaicDem):
-        return cut_by_members(dem, x, y, _under)
     if dem.is_resampled:
         return _on_own_cells(dem, *(np.array([v[:-1], v[1:]]) for v in (dem.frame.unwrapped(x), y)))
     return _on_samples(dem, x, y)
