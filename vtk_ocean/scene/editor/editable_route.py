@@ -15,6 +15,7 @@ from vtk_ocean.model.dem import Dem
 from vtk_ocean.route.planner import plan
 from vtk_ocean.route.planning import direct_or_fastest
 from vtk_ocean.route.route import Route
+from vtk_ocean.route.seabed_profile import heights_at
 from vtk_ocean.route.waypoints import Waypoint, read_waypoints
 from vtk_ocean.settings.route import DEEPEST
 from vtk_ocean.support.arrays import Floats
@@ -76,7 +77,8 @@ class EditableRoute:
     def switch_reference(self) -> None:
         """Turn a depth into the altitude of the same spot, or back."""
         if point := self._point:
-            ground = self._ground([point])[0, 2]
+            seabed = self.path.full_seabed or full_resolution(self._image())
+            ground = np.nan_to_num(heights_at(seabed, *seabed.frame.to_scene([point.lon], [point.lat])))[0]
             other = round(max(-ground - (point.depth or point.altitude or 0), 0), 1)
             depth, altitude = (other, None) if point.depth is None else (None, other)
             self.change(self._with_chosen(depth=depth, altitude=altitude))
