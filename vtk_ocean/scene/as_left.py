@@ -49,7 +49,7 @@ def as_left(ocean: Ocean, opened: SceneSettings) -> AsLeft:
     picture = opened.picture.changed(
         camera=camera,
         size=[min(max(side, 64), 8192) for side in scene.renderer.GetSize()],
-        exaggeration=ocean.exaggeration,
+        exaggeration=None if scene.scaling().may_exaggerate and view.tour else ocean.exaggeration,
         time=repr(float(ocean.time)),
         hide=[*(name for name in opened.picture.hide if name not in scene.layers), *switched_off],
     )
