@@ -1,6 +1,7 @@
 """Pictures of streamed and of world-wide seabeds, from afar and close up."""
 
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,12 +16,18 @@ from tests.scene.test_viewer import Hands
 from tests.terrain.test_streaming import SMALL, SOUTH, UTM, WEST, read, reads, rough, write_tiff  # noqa: F401
 from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.model.waves import Waves
+from vtk_ocean.readers import open_files
+from vtk_ocean.render.seabed import dem_textures
+from vtk_ocean.route.waypoints import Waypoint
+from vtk_ocean.scene.large_seabed import with_seam_out_of_sight
 from vtk_ocean.scene.picking import pixels_of
 from vtk_ocean.scene.viewer import Viewer
+from vtk_ocean.scene_settings import SceneSettings
+from vtk_ocean.settings.figure import CameraSettings
 from vtk_ocean.settings.sea import WaveSettings
 from vtk_ocean.terrain.streaming import lattice
 
-SIZE = (320, 200)
+DATA, SIZE = Path(__file__).parents[2] / "data", (320, 200)
 PLACE = Transformer.from_crs(UTM, "EPSG:4326", always_xy=True).transform(WEST + 4000, SOUTH + 4000)
 
 
@@ -49,7 +56,7 @@ def world(tmp_path):
 
 
 def land_in(picture):
-    return picture[..., 0].astype(int) > picture[..., 2] + 15
+    return picture[..., 0] > picture[..., 2].astype(int) + 15
 
 
 @pytest.mark.parametrize("camera", [{"tilt": 50, "distance": 1500}, {"camera": "map", "distance": 2500}])
@@ -164,3 +171,92 @@ def test_the_viewer_zooms_without_waiting_and_then_sharpens(new_plotter, world, 
     with hands.viewer.clean():
         rows, columns = np.nonzero(land_in(ocean.draw()[:, 40:-40]))
     assert (np.ptp(rows), np.ptp(columns)) == pytest.approx((100, 100), abs=3)
+
+
+@pytest.fixture
+def descent(tmp_path):
+    (tour := tmp_path / "tour.csv").write_text(
+        "time,lon,lat,tilt,distance\n0,120,20,80,2e7\n10,150,60,50,900\n"
+    )
+    return tour
+
+
+def go_to_the_end(ocean):
+    ocean.scene.cameras.follow(ocean.playback.end, lambda: ocean.playback)
+
+
+def test_a_tour_keeps_to_a_frame_that_is_used_after_it_was_set(new_plotter, world, descent):
+    ocean = bare(new_plotter(SIZE), read(world[0]))
+    ocean.set_camera(tour=descent)
+    point = ocean.to_scene(150, 60)
+    go_to_the_end(ocean)
+    assert ocean.plotter.camera.focal_point == pytest.approx(point)
+
+
+def test_an_exaggeration_that_was_raised_for_water_still_falls_in_a_descent(new_plotter, world, descent):
+    ocean, ends = bare(new_plotter(SIZE), read(world[0])), []
+    for most in (1, 3 * ocean.exaggeration):
+        ocean.scene.raise_exaggeration(most)
+        ocean.set_camera(tour=descent)
+        first = ocean.exaggeration
+        go_to_the_end(ocean)
+        ends.append((first, ocean.exaggeration))
+    assert ends[1][0] > 1.5 * ends[0][0]
+    assert ends[1][1] == pytest.approx(ends[0][1])
+
+
+def test_a_descent_keeps_its_drape_its_route_and_its_pace(new_plotter, world, descent):
+    ocean = bare(new_plotter(SIZE), read(world[0]), drape=world[1])
+    ocean.add_currents(vo.read_currents(DATA / "more_currents.nc"), arrow_pace=50)
+    ocean.add("route", key_points=[Waypoint(140, 60, depth=9), Waypoint(141, 60, depth=9)])
+    ocean.set_camera(tour=descent)
+    seabed, arrows, states = ocean.layers["seabed"], ocean.layers["currents"].algorithm, []
+    for _ in range(2):
+        arrows.Update()
+        corners = ocean.scene.frame.to_lonlat(*np.reshape(seabed.drape.bounds, (2, 2)))
+        states.append((seabed.drape.texels, ocean.scene.path.route, arrows.suggested_speedup, corners))
+        go_to_the_end(ocean)
+    texels, routes, speedups, corners = zip(*states, strict=True)
+    assert texels[0] is texels[1]
+    assert routes[0] is routes[1]
+    assert speedups[0] == pytest.approx(speedups[1])
+    assert np.allclose(*corners, rtol=0, atol=1e-8)
+
+
+@pytest.mark.parametrize("files", [1, 2])
+def test_a_close_view_on_the_seam_sees_both_sides(world, files):
+    middles = []
+    for lon in (179.0, 100.0):
+        settings = SceneSettings(view=CameraSettings(look_at=(lon, 10), distance=3e5))
+        seabed = open_files(world[:files], settings.reading.changed(positive="up", units="m")).bathymetry
+        shown = with_seam_out_of_sight(seabed, settings)
+        middles.append(shown.frame.origin[0] % 360)
+        assert shown.width == pytest.approx(seabed.width, rel=0.01)
+    assert middles[0] == pytest.approx(180, abs=1)
+    assert shown is seabed
+
+
+def test_the_edge_of_a_survey_is_no_land_to_a_route(tmp_path):
+    """However steep the coarse grid is, some cells away."""
+    heights = np.full((9, 9), -200, np.float32)
+    heights[:, 6:] = 900
+    wide = write_tiff(tmp_path / "wide.tif", heights, WEST - 40_000, SOUTH - 40_000, 9000)
+    survey = write_tiff(tmp_path / "survey.tif", np.full((50, 50), -190, np.float32), WEST - 9000)
+    to_lonlat = Transformer.from_crs(UTM, "EPSG:4326", always_xy=True).transform
+    ends = [Waypoint(*to_lonlat(WEST - 8500, SOUTH + north), depth=150) for north in (-2000, 500)]
+    assert vo.plan_route(read([wide, survey], dry_land=False), ends).least_clearance == pytest.approx(
+        40, abs=1
+    )
+
+
+def test_the_look_of_an_old_close_view_does_not_stand_in_for_a_wide_one(new_plotter, world, monkeypatch):
+    ocean = bare(new_plotter(SIZE), read(world))
+    ocean.set_camera(look_at=(150, 60), distance=900)
+    ocean.set_camera("map")
+    ocean.draw()
+    whole = ocean.exaggeration
+    monkeypatch.setattr(dem_textures, "look_round", lambda *_: None)  # its pages are on their way
+    ocean.plotter.camera.parallel_scale /= 5
+    ocean.plotter.camera.Dolly(1.01)
+    ocean.scene.cameras.suit_frame(waits=False)
+    assert ocean.exaggeration == whole
