@@ -67,30 +67,17 @@ class Atlas:
 
     def _choose(self, view: View, placement: Floats, waits: bool) -> dict[int, Ints]:
         """Load the pages in view. It gives the columns and rows that the shader may ask for, by level."""
-        pages, lattice, sight = self._pages, self._pages.pyramid.lattice, _Sight(view, placement)
-        places, ranges = np.zeros((1, 2), np.int64), np.array([self._range])
-        touched, in_use, missing = {}, {}, []
+        pages, sight = self._pages, _Sight(view, placement)
+        places, ranges = np.zeros((1, 2), np.int64), np.array([self._range])  # of one level's candidates
+        touched: dict[int, Ints] = {}
+        in_use, missing = {}, []
         for level in range(pages.top, pages.finest - 1, -1):
-            side, is_kept = SIDE * 2.0**level, level >= pages.top - _ALWAYS
-            low, high = (ranges + _SLACK * np.diff(ranges) * (-1, 1)).T
-            corners = places * side - 0.5
-            x, y = corners.T
-            is_unsure = lattice.hides_a_seabed(level + 1, x, x + side, y, y + side)
-            low[is_unsure], high[is_unsure] = ANY_HEIGHT
-            is_touched = (corners < np.array(lattice.shape[::-1]) - 0.5).all(axis=1)
-            if not is_kept:  # the sea asks for the ground under it too
-                is_touched &= sight.needs(level, corners, side, np.minimum(low, 0), np.maximum(high, 0))
-            places, ranges, corners, low, high = (a[is_touched] for a in (places, ranges, corners, low, high))
-            if not len(places):
+            is_kept = level >= pages.top - _ALWAYS
+            is_touched, is_wanted = self._needed(level, places, ranges, None if is_kept else sight)
+            if not is_touched.any():
                 break
-            touched[level] = places
-            is_wanted = sight.needs(level, corners, side, low, high) | is_kept
-            if level < 0:
-                x, y = corners.T
-                is_wanted &= (lattice.reaching(x, x + side, y, y + side) & (lattice.levels <= level)).any(
-                    axis=1
-                )
-            numbers = np.flatnonzero(is_wanted)
+            places, ranges = places[is_touched], ranges[is_touched]
+            touched[level], numbers = places, np.flatnonzero(is_wanted[is_touched])
             keys = [Key("page", level, row, column) for column, row in places[numbers].tolist()]
             found = pages.get(keys, True, "shading") if waits else map(pages.pyramid.store.at_hand, keys)
             for number, key, page in zip(numbers, keys, found, strict=True):
@@ -104,6 +91,31 @@ class Atlas:
         if not waits:  # coarse pages take the whole file to build, so they are ordered last
             pages.get(sorted(missing, key=lambda key: max(key.level, 0)), False, "shading")
         return touched
+
+    def _needed(
+        self, level: int, places: Ints, ranges: Floats, sight: "_Sight | None"
+    ) -> tuple[Bools, Bools]:
+        """Which pages the shader may ask for, and which are worth loading. With no `sight`, all are seen.
+
+        `ranges` are the lowest and highest samples of each one's parent.
+        """
+        lattice, side = self._pages.pyramid.lattice, SIDE * 2.0**level
+        corners = places * side - 0.5
+        x, y = corners.T
+        low, high = (ranges + _SLACK * np.diff(ranges) * (-1, 1)).T
+        is_unsure = lattice.hides_a_seabed(level + 1, x, x + side, y, y + side)
+        low[is_unsure], high[is_unsure] = ANY_HEIGHT
+        is_touched = is_wanted = (corners < np.array(lattice.shape[::-1]) - 0.5).all(axis=1)
+        if sight is not None:  # the sea asks for the ground under it too
+            is_touched = is_touched & sight.needs(
+                level, corners, side, np.minimum(low, 0), np.maximum(high, 0)
+            )
+            is_wanted = sight.needs(level, corners, side, low, high)
+        if level < 0:  # only where a seabed is that fine
+            is_wanted = is_wanted & (
+                lattice.reaching(x, x + side, y, y + side) & (lattice.levels <= level)
+            ).any(axis=1)
+        return is_touched, is_wanted
 
     def _stand_in(self, key: Key) -> Tile:
         if key not in self._stand_ins:
