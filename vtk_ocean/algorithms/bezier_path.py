@@ -76,7 +76,7 @@ class BezierPathSource(OceanAlgorithm[PathSettings], PathProperties):
         self._given: Route | None = None
         self._route: Route | None = None
         self._watch = HeightsWatch()
-        self._planned_for: tuple[Frame | None, tuple[object, ...]] = None, ()
+        self._last_inputs: tuple[Frame | None, tuple[object, ...]] = None, ()
         super().__init__(**keywords)
 
     @property
@@ -122,7 +122,7 @@ class BezierPathSource(OceanAlgorithm[PathSettings], PathProperties):
     def _has_only_moved(self, image: Any, frame: Frame | None) -> bool:
         """Whether the frame is all that is new, as along a descent. A route is the same in any."""
         given = self.settings, self._key_points, self._given, self.currents, self.full_seabed
-        (last_frame, last_given), self._planned_for = self._planned_for, (frame, given)
+        (last_frame, last_given), self._last_inputs = self._last_inputs, (frame, given)
         if image is None or self._watch.finds_new(image) or isinstance(self._key_points, np.ndarray):
             return False
         return frame != last_frame and all(map(operator.is_, given, last_given))

@@ -28,6 +28,7 @@ class SeabedProfile:
     """The heights under the segments between scene points. They are NaN off the grid and over holes."""
 
     def __init__(self, dem: DemSource, x: Floats, y: Floats) -> None:
+        self._steps: Floats | float  # up to another seabed, at the ends of each cut
         cuts, self._steps = (
             cut_by_members(dem, x, y, _under) if isinstance(dem, MosaicDem) else (_under(dem, x, y), 0.0)
         )
