@@ -77,7 +77,7 @@ def _overlaid(layers: list[CutHeights], count: int) -> tuple[CutHeights, Floats]
     lower = np.where(step > 0, before, before + 1)
     upper, steps = 2 * before + 1 - lower, np.zeros(len(pieces))
     np.maximum.at(steps, lower, np.abs(step))
-    for bound in (slope, relief):  # beyond the step, the other seabed's hold
-        np.maximum.at(bound, lower, bound[upper])
+    np.maximum.at(slope, lower, slope[upper])  # beyond the step, the other seabed rises too
+    np.add.at(relief, lower, relief[upper])
     segment = (pieces[:, 0] // 2).astype(int)
     return CutHeights(segment, pieces - 2 * segment[:, None], heights, slope, relief), steps

@@ -182,11 +182,11 @@ class Output(NamedTuple):
     stack: Ints  # scratch
 
     @classmethod
-    def with_room(cls, nodes: int, in_a_tile: int, worst: list[float]) -> Self:
+    def with_room(cls, nodes: int, in_a_tile: int) -> Self:
         """For so many nodes in all. Room that is never touched costs nothing."""
         pairs, threes = np.empty((nodes, 2), np.int32), np.empty((2 * nodes, 3), np.int32)
         scratch = np.empty(2 * in_a_tile, np.int32), np.empty((64, 4), np.int32)
-        return cls(np.empty((nodes, 3)), threes, pairs, np.zeros(3, np.int64), np.array(worst), *scratch)
+        return cls(np.empty((nodes, 3)), threes, pairs, np.zeros(3, np.int64), np.zeros(2), *scratch)
 
 
 @bare_kernel

@@ -69,6 +69,7 @@ class StreamedMesh:
         self._root = self._square(max(self._lattice.top, 1), 0, 0, low - margin, high + margin, False)
         self._in_use: list[Tile] = []
         self._stand_ins: dict[_Square, Table] = {}
+        self._output = Output.with_room(0, _FULL)  # kept, or each mesh would touch other memory
         self.is_whole = True  # the last mesh had all its tiles
 
     def mesh(self, limits: Limits, budget: int | None, waits: bool) -> Mesh:
@@ -91,7 +92,10 @@ class StreamedMesh:
         by_size = limits._replace(max_error=np.inf, coast=True)
         parts = [(tile["nodes"], square.place, limits) for square, tile in choice.tiles]
         parts += [(nodes, _stand_in_place(each), by_size) for each, nodes in self._stand_ins.items()]
-        out = Output.with_room(sum(len(nodes) for nodes, *_ in parts), _FULL, choice.worst)
+        if (count := sum(len(nodes) for nodes, *_ in parts)) > len(self._output.points):
+            self._output = Output.with_room(2 * count, _FULL)
+        out = self._output
+        out.counts[:], out.worst[:] = 0, choice.worst
         for part in parts:
             if len(part[0]):
                 add_triangles(*part, out)

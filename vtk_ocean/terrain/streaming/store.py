@@ -58,6 +58,7 @@ class Store:
         self._orders: dict[Build, dict[Key, Tile | None]] = {}  # each holds its tiles as they arrive
         self._building: set[Key] = set()  # taken from a queue
         self._turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
+        self._is_new_order = False
         self._failure: BaseException | None = None
         self._changed = threading.Condition()
 
@@ -92,6 +93,7 @@ class Store:
         """
         with self._changed:
             self._raise_failure()
+            self._is_new_order = True
             order = {key: self.at_hand(key) for key in keys}
             self._forget(build)
             if keys:
@@ -133,6 +135,9 @@ class Store:
             raise _Abandoned
         if (folder := self._folder) and (arrays := recalled(_path(folder, key))):
             return arrays
+        if self._is_new_order:  # so that building does not come on top of what drawing has freed
+            self._is_new_order = False
+            release_free_memory()
         self.keep(key, arrays := build(key))
         self._builds += 1
         return arrays
