@@ -1,5 +1,6 @@
 """Pictures of streamed and of world-wide seabeds, from afar and close up."""
 
+import gc
 import threading
 from pathlib import Path
 
@@ -260,3 +261,24 @@ def test_the_look_of_an_old_close_view_does_not_stand_in_for_a_wide_one(new_plot
     ocean.plotter.camera.Dolly(1.01)
     ocean.scene.cameras.suit_frame(waits=False)
     assert ocean.exaggeration == whole
+
+
+def test_replaced_layers_that_a_loading_thread_collects_do_not_spoil_the_window(
+    new_plotter, dem, currents, route
+):
+    def drawn(ocean):
+        ocean.add_seabed(dem), ocean.add_sea(), ocean.add_currents(currents), ocean.add_route(route)
+        ocean.set_camera("overview")
+        return ocean.draw()
+
+    ocean, other = new_plotter().ocean, new_plotter()
+    expected = drawn(ocean)
+    gc.disable()
+    try:
+        drawn(ocean)
+        other.show(auto_close=False)  # so that the first window's context is free to be taken
+        (thread := threading.Thread(target=gc.collect)).start()
+        thread.join()
+    finally:
+        gc.enable()
+    assert np.array_equal(drawn(ocean), expected)

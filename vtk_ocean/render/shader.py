@@ -26,7 +26,7 @@ from vtk_ocean.algorithms.failures import reporting
 from vtk_ocean.errors import RenderError
 from vtk_ocean.render.layer import Layer, Stage
 from vtk_ocean.render.llvmpipe import Stages, is_llvmpipe, with_flat_varyings
-from vtk_ocean.render.textures import ByteTexture, FloatTexture, SlotTexture
+from vtk_ocean.render.textures import ByteTexture, FloatTexture, SlotTexture, free_orphaned_textures
 
 GLSL = Path(__file__).with_name("glsl")
 _LARGE_TRIANGLE = 35  # pixels, on average: for smaller ones, flat varyings cost more than they save
@@ -100,6 +100,8 @@ class ShadedActor:
         """The observers hold this object, and VTK holds them."""
         self.mapper.RemoveAllObservers()
         self._other_mapper.RemoveAllObservers()
+        if (window := self._renderer.GetRenderWindow()) is not None:
+            self._other_mapper.ReleaseGraphicsResources(window)
         self.uniforms = {}
 
     def _new_mapper(self) -> vtkOpenGLPolyDataMapper:
@@ -171,6 +173,7 @@ class ShadedLayer(Layer):
         self._shaded: list[ShadedActor] = []
         self._paused_collector = False
         self.before_frame(Stage.CLOCKS, self._pause_collector)
+        self.before_frame(Stage.CLOCKS, lambda: free_orphaned_textures(renderer))
         self._observers.append(renderer.AddObserver("EndEvent", self._end_frame))
 
     def add_shaded(self, mesh: vtkPolyData, mostly_unseen: bool = False) -> ShadedActor:

@@ -1,5 +1,7 @@
 """NumPy arrays as textures. Each belongs to one window, and is loaded when it is first drawn with."""
 
+import threading
+import weakref
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,6 +18,7 @@ from vtk_ocean.support.arrays import Floats
 _COLOUR, _NEAREST = 0x4000, 0x2600  # GL_COLOR_BUFFER_BIT and GL_NEAREST
 _ROOM_TO_GROW = 1.3
 _AT_ONCE = 16  # squares
+_ORPHANS: list[object] = []  # textures whose owners were collected in another thread
 
 
 class ByteTexture:
@@ -27,6 +30,7 @@ class ByteTexture:
         image.SetDimensions(columns, rows, 1)
         image.GetPointData().SetScalars(named_array("texels", texels.reshape(rows * columns, -1)))
         self._texture = texture = vtkOpenGLTexture()
+        _keep_to_this_thread(self, texture)
         texture.SetInputData(image)
         texture.InterpolateOn()
         texture.SetMipmap(mipmaps)
@@ -43,6 +47,7 @@ class FloatTexture:
 
     def __init__(self, texels: Floats) -> None:
         self._texture = plain_texture(vtkTextureObject.Linear)
+        _keep_to_this_thread(self, self._texture)
         self.set(texels)
 
     def set(self, texels: Floats) -> None:
@@ -67,9 +72,8 @@ class SlotTexture:
     def __init__(self, side: int, channels: int) -> None:
         self._side, self._channels = side, channels
         self._texture = plain_texture(vtkTextureObject.Nearest)
-        self._held: dict[
-            int, tuple[int, Floats]
-        ] = {}  # by name: the slot, and the square that keeps the name
+        _keep_to_this_thread(self, self._texture)
+        self._held: dict[int, tuple[int, Floats]] = {}  # by name: the slot, and the square that has the name
         self._across = 0  # slots
 
     @property
@@ -120,6 +124,19 @@ class SlotTexture:
             buffer.Bind()
             buffer.RemoveColorAttachment(0)
         state.PopFramebufferBindings()
+
+
+def _keep_to_this_thread(owner: object, texture: object) -> None:
+    """Python collects garbage in any thread, and one that freed a texture would keep the OpenGL context."""
+    home = threading.get_ident()
+    weakref.finalize(owner, lambda: threading.get_ident() == home or _ORPHANS.append(texture)).atexit = False
+
+
+def free_orphaned_textures(renderer: vtkRenderer) -> None:
+    """At the start of a frame. They may be another window's, whose context that makes current."""
+    if _ORPHANS:
+        _ORPHANS.clear()
+        renderer.GetRenderWindow().MakeCurrent()
 
 
 def plain_texture(filtering: int) -> vtkTextureObject:
