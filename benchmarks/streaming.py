@@ -3,7 +3,8 @@
     python benchmarks/streaming.py [FOLDER]
 
 It needs 25 GB in the folder, by default a temporary one. What a folder already holds is used again: the
-files, and the descents' caches. Each case runs in a new process, with `--memory 1` and at 1280 x 720.
+files, and the descents' caches. Each case runs in a new process, at 1280 x 720. Peaks are with
+`--memory 1`. The timed descent has more, since its process also holds the peer.
 """
 
 import itertools
@@ -39,7 +40,7 @@ CLOSE = [
 ]
 REGION = "--region=-123.8,-120.2,35.7,37.3"  # what that camera sees, and little more
 TOUR = "time,lon,lat,heading,tilt,distance\n0,0,0,0,80,25000000\n20,-122,36.5,40,35,20000\n"
-FRAMES = 40
+FRAMES, PLACES = 600, 20  # of the movie, and where along it one is timed
 
 log.disabled = True
 
@@ -55,26 +56,35 @@ def detail(path: Path) -> np.ndarray:
     return (grey - uniform_filter(grey, 9)).ravel()
 
 
-def descent(scene: Path, beside_a_grid: bool) -> np.ndarray:
-    """Seconds (frames, 2): each frame's, and then those of a frame of 2049 x 2049 that is drawn after it."""
-    os.environ["VTK_OCEAN_CACHE"] = str(scene.with_suffix(".cache"))
+def descent(file: Path, gigabytes: float, beside_a_grid: bool) -> np.ndarray:
+    """Seconds (places, 2): of the movie's next frame at each place, and of one of 2049 x 2049 after it."""
+    os.environ["VTK_OCEAN_CACHE"] = str(file.with_suffix(".cache"))
+    file.with_suffix(".csv").write_text(TOUR)
+    scene = file.with_suffix(".toml")
+    scene.write_text(
+        f'version = 1\nfiles = ["{file.name}"]\nmemory = {gigabytes}\ntour = "{file.stem}.csv"\n'
+    )
     plotter = vo.open_scene(scene, off_screen=True)
     plotter.show(auto_close=False)
     peer = turning(ours(dem := pacific(), SIZE, sea=True), dem) if beside_a_grid else lambda: None
     peer()
-    times = []
-    for moment in np.linspace(*plotter.ocean.playback[:2], FRAMES):
+
+    def seconds_for(moment: float) -> float:
         start = time.perf_counter()
         plotter.ocean.time = moment
         plotter.render_window.WaitForCompletion()
-        middle = time.perf_counter()
+        return time.perf_counter() - start
+
+    times, (first, last, *_) = [], plotter.ocean.playback
+    for moment in np.linspace(first, last, PLACES, endpoint=False):
+        seconds_for(moment)
+        own, start = seconds_for(moment + (last - first) / FRAMES), time.perf_counter()
         peer()
-        times.append((middle - start, time.perf_counter() - middle))
+        times.append((own, time.perf_counter() - start))
     return np.array(times)
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
-    (tour := folder / "tour.csv").write_text(TOUR)
     for like_earth, share in itertools.product((True, False), (0.1, 1)):
         height, width = (round(side * share**0.5) for side in GEBCO)
         file = folder / f"{'earth' if like_earth else 'dem'}_{width}.nc"
@@ -83,7 +93,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
             write_tiled(file, height, width, like_earth=like_earth)
 
         ours_at, peers_at, runs = folder / "close.png", folder / "region.png", []
-        for _ in range(4):  # the first compiles
+        for _ in range(3):  # the first compiles
             with tempfile.TemporaryDirectory() as empty:
                 close = alone(picture, Path(empty), file, *CLOSE, "-o", ours_at)[1:]
                 runs.append((*close, alone(picture, Path(empty), file, *CLOSE, REGION, "-o", peers_at)[1]))
@@ -92,12 +102,10 @@ def rows(folder: Path) -> Iterator[list[str]]:
         ratio = f"{seconds / peers:.2f} times `--region`; details correlate by {alike:.2f}"
         yield [size, "A close view, empty cache", f"{seconds:.1f} s", ratio, f"{peak / 1e6:,.0f}"]
 
-        scene = file.with_suffix(".toml")
-        scene.write_text(f'version = 1\nfiles = ["{file.name}"]\nmemory = 1\ntour = "{tour.name}"\n')
-        if not scene.with_suffix(".cache").exists():
-            _, seconds, peak = alone(descent, scene, False)
+        if not file.with_suffix(".cache").exists():
+            _, seconds, peak = alone(descent, file, 1, False)
             yield [size, "The descent, empty cache", f"{seconds:.0f} s", "", f"{peak / 1e6:,.0f}"]
-        times, peak = alone(descent, scene, True)[0], alone(descent, scene, False)[2]
+        peak, times = alone(descent, file, 1, False)[2], alone(descent, file, 4, True)[0]
         (mean, peers), slowest = times.mean(axis=0), np.percentile(times[:, 0] / times[:, 1], 95)
         ratio = f"{mean / peers:.2f} times 2049 x 2049; 95% of frames under {slowest:.1f}"
         yield [size, "A frame of it, warm cache", f"{1000 * mean:.0f} ms", ratio, f"{peak / 1e6:,.0f}"]

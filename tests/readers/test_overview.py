@@ -51,7 +51,7 @@ def test_seamounts_islands_deeps_and_holes_survive(large, caplog):
     assert_allclose(dem.frame.region(dem.bounds), (10, 17, 50, 55))
     assert {-200, 3, -6000} <= set(dem.heights.ravel().tolist())
     assert np.isnan(height(dem, LON[125], LAT[425]))
-    assert f"overview of {dem.shape[1]} x {dem.shape[0]} is shown, 5,560 m apart" in caplog.text
+    assert f"overview of {dem.shape[1]} x {dem.shape[0]}, 5,560 m apart" in caplog.text
 
 
 def test_a_slope_stays_a_slope_across_the_tiles():

@@ -19,7 +19,6 @@ from vtk_ocean.readers.bathymetry.sources import FileDem
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import inline, kernel
-from vtk_ocean.support.memory import release_free_memory
 from vtk_ocean.support.progress import progress
 
 Shape = tuple[int, int]
@@ -55,7 +54,6 @@ def _reduced(source: DemSource, shape: Shape, tiles: list[tuple[slice, slice]]) 
             heights = np.ascontiguousarray(source.read(slice(j[0], j[-1]), slice(i[0], i[-1])), np.float32)
             part = np.s_[rows, columns]
             mean[part], low[part], high[part] = _summarise(heights, j - j[0], i - i[0])
-    release_free_memory()
     return _keep_features(mean, low, high)
 
 

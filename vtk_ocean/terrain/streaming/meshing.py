@@ -15,6 +15,7 @@ from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.readers.bathymetry.cache import Arrays
 from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.memory import release_free_memory
 from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.mesh import Mesh
 from vtk_ocean.terrain.streaming.bintree import NODE, Output, add_triangles, trees_of
@@ -88,6 +89,7 @@ class StreamedMesh:
 
     def _mesh(self, limits: Limits, waits: bool) -> Mesh:
         choice = self._choice(limits, waits)
+        release_free_memory(self._store.gigabytes)
         self._stand_ins = {each: self._stand_in(each) for each in choice.stand_ins}
         by_size = limits._replace(max_error=np.inf, coast=True)
         parts = [(tile["nodes"], square.place, limits) for square, tile in choice.tiles]

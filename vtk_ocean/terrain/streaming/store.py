@@ -52,13 +52,13 @@ class Store:
         self._most_threads = int(min(max(gigabytes // _GIGABYTES_A_THREAD, 1), THREADS))
         self._in_memory: WeakValueDictionary[Key, Tile] = WeakValueDictionary()
         self._spare: OrderedDict[Key, Tile] = OrderedDict()  # the latest last
-        self._spare_size = self._threads = self._builds = 0
+        self._spare_size = self._threads = 0
         self._written = random.randrange(_PRUNE_AFTER)  # so that many short runs prune as often as a long one
         self._queues: dict[Build, list[Key]] = {}  # the next last
         self._orders: dict[Build, dict[Key, Tile | None]] = {}  # each holds its tiles as they arrive
         self._building: set[Key] = set()  # taken from a queue
         self._turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
-        self._is_new_order = False
+        self.gigabytes = gigabytes
         self._failure: BaseException | None = None
         self._changed = threading.Condition()
 
@@ -93,7 +93,6 @@ class Store:
         """
         with self._changed:
             self._raise_failure()
-            self._is_new_order = True
             order = {key: self.at_hand(key) for key in keys}
             self._forget(build)
             if keys:
@@ -105,7 +104,7 @@ class Store:
 
     def fetch(self, keys: Sequence[Key], build: Build) -> list[Tile]:
         """Load tiles on all cores, and wait for them."""
-        tiles, builds = {key: tile for key in keys if (tile := self.at_hand(key)) is not None}, self._builds
+        tiles = {key: tile for key in keys if (tile := self.at_hand(key)) is not None}
         try:
             if missing := [key for key in keys if key not in tiles]:
                 self.order(missing, build)
@@ -113,8 +112,6 @@ class Store:
                 tiles[key] = self._awaited(key)
         finally:
             self._forget(build)
-        if missing and self._builds > builds:
-            release_free_memory()
         return [tiles[key] for key in keys]
 
     def _awaited(self, key: Key) -> Tile:
@@ -135,11 +132,8 @@ class Store:
             raise _Abandoned
         if (folder := self._folder) and (arrays := recalled(_path(folder, key))):
             return arrays
-        if self._is_new_order:  # so that building does not come on top of what drawing has freed
-            self._is_new_order = False
-            release_free_memory()
+        release_free_memory(self.gigabytes)
         self.keep(key, arrays := build(key))
-        self._builds += 1
         return arrays
 
     def _remember(self, key: Key, tile: Tile) -> None:
