@@ -75,6 +75,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         self._wave_model: WaveSource | None = None
         self._model: tuple[object, WaveModel] | None = None  # its part in the scene
         self._mask: tuple[object, Dem] | None = None
+        self._fitted_to: tuple[object, ...] = ()
         self.sea_state: list[str] = []  # in words, as `waves_at` last found it
         super().__init__(**keywords)
 
@@ -125,7 +126,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
 
         For a view that is `closer` times narrower than the scene, waves that were enlarged to suit it shrink.
         """
-        self.Update()
+        self._refresh()
         factor = 1.0 if self.settings.wave_scale else max(min(closer, self._waves.scale), 1.0)
         waves = self._waves_at(time, x, y, factor)
         return waves.shrunk(factor, self._exaggeration) if factor > 1 else waves
@@ -167,15 +168,31 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
     @property
     def scene_bounds(self) -> tuple[float, float, float, float]:
         """x0, x1, y0 and y1 of the DEM, or of the footprint."""
-        self.Update()
+        self._refresh()
         return self._bounds
+
+    @property
+    def longest_wave(self) -> float:
+        """In scene metres, as it is drawn for the whole scene."""
+        self._refresh()
+        return self._waves.longest
 
     def describe(self, inputs: list[vtkInformation | None], output: vtkInformation) -> None:
         if self._wave_model is not None:  # with no range, VTK would not run us for a new time
             output.Set(Pipeline.TIME_RANGE(), [0.0, float(self.timeline.steps[-1])], 2)
 
-    def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
-        dem = None if inputs[0] is None else dem_of(inputs[0])
+    def _refresh(self) -> None:
+        """Bring the waves up to date, but not the mesh, which a shader does without."""
+        image = None
+        if self.GetNumberOfInputConnections(0):
+            self.GetInputAlgorithm(0, 0).Update()
+            image = self.GetInputDataObject(0, 0)
+        if (stamp := (self.GetMTime(), image and image.GetMTime())) != self._fitted_to:
+            self._fit(image and dem_of(image))
+            self._fitted_to = stamp
+
+    def _fit(self, dem: Dem | None) -> None:
+        """Find the bounds, and the waves that suit them."""
         settings, typical = self.settings, self._typical(dem)
         frame = Frame() if dem is None else dem.frame
         x0, x1, y0, y1 = self._bounds = (settings.footprint or _OPEN_SEA) if dem is None else dem.bounds
@@ -188,7 +205,12 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         self._jacobian = (self._model_frame if self._model else frame).jacobian(*middle)
         self._exaggeration = frame.exaggeration
         self._waves = Waves.of(settings, width, frame.exaggeration, self._jacobian, typical)
-        self._shown = waves = self._waves_at(self.requested_time(self.timeline.seconds(self.time)), *middle)
+
+    def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
+        self._fit(dem := None if inputs[0] is None else dem_of(inputs[0]))
+        settings, (x0, x1, y0, y1) = self.settings, self._bounds
+        time, width = self.requested_time(self.timeline.seconds(self.time)), max(x1 - x0, y1 - y0)
+        self._shown = waves = self._waves_at(time, (x0 + x1) / 2, (y0 + y1) / 2)
 
         columns, rows = (max(round(settings.resolution * side / width), 1) + 1 for side in (x1 - x0, y1 - y0))
         x, y = np.meshgrid(np.linspace(x0, x1, columns), np.linspace(y0, y1, rows))
@@ -200,7 +222,7 @@ class OceanSurfaceSource(OceanAlgorithm[SurfaceSettings], SurfaceProperties):
         output.SetPolys(cells_of(_triangles(_is_land(dem, x, y))))
         output.GetPointData().SetNormals(named_array("Normals", normals.reshape(-1, 3).astype(np.float32)))
         output.GetPointData().AddArray(named_array("wave_elevation", heights.ravel() / waves.exaggeration))
-        set_frame(output, frame)
+        set_frame(output, Frame() if dem is None else dem.frame)
 
 
 def _is_land(dem: Dem | None, x: Any, y: Any) -> Bools:

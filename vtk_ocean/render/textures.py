@@ -84,7 +84,7 @@ class SlotTexture:
         return self._texture
 
     def hold(self, renderer: vtkRenderer, squares: Mapping[int, Floats]) -> dict[int, tuple[int, int]]:
-        """Have these squares and no others. It gives the first column and row of each."""
+        """Have these squares and no others. It gives the column and row of each one's slot."""
         window = renderer.GetRenderWindow()
         window.MakeCurrent()
         if len(squares) > self._across**2 or not self.is_loaded:
@@ -100,10 +100,7 @@ class SlotTexture:
         self._held |= {name: (slot, squares[name]) for name, slot in zip(new, free, strict=False)}
         for first in range(0, len(new), _AT_ONCE):
             self._copy_in(renderer, [self._held[name] for name in new[first : first + _AT_ONCE]])
-        return {name: self._corner(slot) for name, (slot, _) in self._held.items()}
-
-    def _corner(self, slot: int) -> tuple[int, int]:
-        return slot % self._across * self._side, slot // self._across * self._side
+        return {name: divmod(slot, self._across)[::-1] for name, (slot, _) in self._held.items()}
 
     def _copy_in(self, renderer: vtkRenderer, held: list[tuple[int, Floats]]) -> None:
         window, side = renderer.GetRenderWindow(), self._side
@@ -118,7 +115,7 @@ class SlotTexture:
         buffers[0].Bind(buffers[0].GetReadMode())
         buffers[0].ActivateReadBuffer(0)
         for number, (slot, _) in enumerate(held):
-            (x, y), row = self._corner(slot), number * side
+            x, y, row = slot % self._across * side, slot // self._across * side, number * side
             state.vtkglBlitFramebuffer(0, row, side, row + side, x, y, x + side, y + side, _COLOUR, _NEAREST)
         for buffer in buffers:
             buffer.Bind()

@@ -4,7 +4,7 @@ uniform sampler2D pageAtlas;
 uniform sampler2D pageTable;
 uniform vec4 pageOfCentre;  // at the finest level: the whole pages, and the rest
 uniform vec4 pageLevels;    // the finest, the top, the finest that is kept whole, and the table's side
-uniform vec2 cellsInMetre;
+uniform vec2 cellsInMetre;  // at the finest level
 uniform vec2 cellsInPixel;  // one metre away; and 1 if it grows with distance
 
 const float PAGE = 128.0;
@@ -22,10 +22,11 @@ vec4 unpacked(float texel) {
 
 void addLevel(vec2 cells, ivec2 finestPage, int level, float weight) {
   int side = int(pageLevels.w);
-  ivec2 entry = ((finestPage >> level) & (side - 1)) + ivec2(0, level * side);
-  vec4 page = texelFetch(pageTable, entry, 0);
-  vec2 index = clamp(cells * page.z + page.xy, 0.0, PAGE + 0.999);
-  ivec2 low = ivec2(index) + ivec2(texelFetch(pageTable, entry + ivec2(side, 0), 0).xy);
+  vec4 page = texelFetch(pageTable, ((finestPage >> level) & (side - 1)) + ivec2(0, level * side), 0);
+  int place = int(page.z);  // the slot's column and row, and the page's level, as in atlas.py
+  ivec2 slot = ivec2(place & 511, (place >> 9) & 511) * (int(PAGE) + 2);
+  vec2 index = clamp(cells / float(1 << (place >> 18)) + page.xy, 0.0, PAGE + 0.999);
+  ivec2 low = ivec2(index) + slot;
   vec2 share = fract(index);
   vec4 weights = vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec2(1.0 - share.y, share.y).xxyy;
   vec2 a = texelFetch(pageAtlas, low, 0).xy, b = texelFetch(pageAtlas, low + ivec2(1, 0), 0).xy;
@@ -44,7 +45,7 @@ void findGround(vec2 place, vec3 sight, bool roughly) {
   level = clamp(roughly ? pageLevels.z : level, pageLevels.x, pageLevels.y) - pageLevels.x;
 
   vec2 cells = clamp(place, middle - halfSize, middle + halfSize) * cellsInMetre;
-  ivec2 page = ivec2(floor(cells * exp2(-pageLevels.x) / PAGE + pageOfCentre.zw) + pageOfCentre.xy);
+  ivec2 page = ivec2(floor(cells / PAGE + pageOfCentre.zw) + pageOfCentre.xy);
   float coarser = smoothstep(0.0, BLEND, fract(level));
   foundHeight = 0.0;
   foundSlopes = vec4(0.0);

@@ -231,7 +231,7 @@ class SeaLayer(ShadedLayer):
     def _wave_uniforms(self, view: View) -> dict[str, Any]:
         """Phases are taken at the eye in float64, so that they stay exact at any place and time."""
         waves, dem, textures = self._waves, self._input.dem, self._input.textures
-        unshrunk = self.surface.waves.longest if textures and textures.spans_scales else None
+        unshrunk = self.surface.longest_wave if textures and textures.spans_scales else None
         return {
             "waveX": waves.wavenumbers[:, 0],
             "waveY": waves.wavenumbers[:, 1],

@@ -23,6 +23,7 @@ from vtk_ocean.terrain.streaming.store import Key, Tile
 # As in dem_pages.glsl.
 _BLEND = 0.5  # of a level: a page counts until the next is this far in
 _LEAST_SINE = 0.2
+_SLOT_BITS = 9  # for each of a slot's column and row. With its level they share one float, and one read.
 _ALWAYS = 2  # levels below the top that are kept whole, for the walls and for the sea beyond the rim
 _SLACK = 0.3  # of a page's relief: how far the mesh may reach beyond its means
 _QUARTERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
@@ -131,29 +132,28 @@ class Atlas:
         at_centre = (centre - placement[:2, 3]) / spacing + 0.5
         side = 1 << int(max(np.ptp(places, axis=0).max() for places in touched.values()) + 2).bit_length()
         # Each level's table is a window that wraps round. A page that is not loaded has its parent's entry.
-        table = np.zeros((pages.top - pages.finest + 2, side, 2, side, 4), np.float32)
+        table = np.zeros((pages.top - pages.finest + 2, side, side, 4), np.float32)
         first = np.zeros(2, np.int64)
         for level in range(pages.top, pages.finest - 1, -1):
             own, above = table[level - pages.finest], table[level - pages.finest + 1]
             places = touched.get(level, 2 * (first[None] + side // 2))
             first = (places.min(axis=0) + places.max(axis=0) + 1 - side) // 2
             columns, rows = first[:, None] + (np.arange(side) - first[:, None]) % side
-            own[:] = above[(rows >> 1) % side][:, :, (columns >> 1) % side]
+            own[:] = above[(rows >> 1) % side][:, (columns >> 1) % side]
             for key in (key for key in self._in_use if key.level == level):
-                page, scale = self._in_use[key], 2.0**-level
-                start = at_centre * scale - (key.column * SIDE, key.row * SIDE) + 0.5
-                own[key.row % side, :, key.column % side] = (
-                    (*start, scale, page["about"][2]),
-                    (*slots[id(page["texels"])], 0, 0),
-                )
-        self._table.set(table.reshape(-1, 2 * side, 4))
+                page = self._in_use[key]
+                start = at_centre * 2.0**-level - (key.column * SIDE, key.row * SIDE) + 0.5
+                column, row = slots[id(page["texels"])]
+                place = column | row << _SLOT_BITS | level - pages.finest << 2 * _SLOT_BITS
+                own[key.row % side, key.column % side] = *start, place, page["about"][2]
+        self._table.set(table.reshape(-1, side, 4))
         whole, part = np.divmod(at_centre / (SIDE * 2.0**pages.finest), 1)
         return {
             "pageAtlas": self._texture,
             "pageTable": self._table,
             "pageOfCentre": (*whole, *part),
             "pageLevels": (pages.finest, pages.top, max(pages.top - _ALWAYS, pages.finest), side),
-            "cellsInMetre": 1 / spacing,
+            "cellsInMetre": 2.0**-pages.finest / spacing,
             "cellsInPixel": (_cells_in_pixel(view, placement), view.parallel_scale is None),
             "slopeStretch": pages.pyramid.lattice.spacing / spacing,
         }

@@ -12,10 +12,12 @@ maximum finds them all.
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.render.textures import ByteTexture, as_bytes
 from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.jit import in_threads
 
 _TEXELS = 640  # along a side
 _BANDS = 32  # of rows, each of which stays in the processor's cache
@@ -34,16 +36,14 @@ def shadow_uniforms(dem: Dem, light: Floats, seabed_gain: float) -> dict[str, An
         middle + along * step + across[:, None] * aside
         for middle, step, aside in zip(bounds.mean(axis=1), *axes, strict=True)
     )
-    bands = map(dem.height_at, np.split(x, _BANDS), np.split(y, _BANDS))
-    heights = np.concatenate(list(bands)) * dem.frame.exaggeration
-    z = np.where(heights < 0, seabed_gain * heights, heights)
-    shadow = np.zeros(z.shape)
-    for slope in np.tan(_ELEVATIONS):
-        raised = z + slope * along
-        below = np.fmax.accumulate(raised, axis=1) - raised
-        shadow += np.fmin(np.fmax(below * _TEXELS / (_SOFTNESS * sides[0]), 0), 1)
-    to_texture = axes / sides[:, None]
-    return {
-        "shadowMap": ByteTexture(as_bytes(shadow / len(_ELEVATIONS)), mipmaps=False),
-        "toShadow": to_texture.T.ravel(),
-    }
+
+    def band(places: Floats) -> NDArray[np.uint8]:
+        heights = dem.height_at(*places) * dem.frame.exaggeration
+        raised = (
+            np.where(heights < 0, seabed_gain * heights, heights) + np.tan(_ELEVATIONS)[:, None, None] * along
+        )
+        below = np.fmax.accumulate(raised, axis=-1) - raised
+        return as_bytes(np.fmin(np.fmax(below * _TEXELS / (_SOFTNESS * sides[0]), 0), 1).mean(axis=0))
+
+    texels = np.concatenate(in_threads(band, np.split(np.array([x, y]), _BANDS, axis=1)))
+    return {"shadowMap": ByteTexture(texels, mipmaps=False), "toShadow": (axes / sides[:, None]).T.ravel()}
