@@ -36,12 +36,11 @@ def shadow_uniforms(dem: Dem, light: Floats, seabed_gain: float) -> dict[str, An
         middle + along * step + across[:, None] * aside
         for middle, step, aside in zip(bounds.mean(axis=1), *axes, strict=True)
     )
+    rays = np.tan(_ELEVATIONS)[:, None, None] * along
 
     def band(places: Floats) -> NDArray[np.uint8]:
         heights = dem.height_at(*places) * dem.frame.exaggeration
-        raised = (
-            np.where(heights < 0, seabed_gain * heights, heights) + np.tan(_ELEVATIONS)[:, None, None] * along
-        )
+        raised = np.where(heights < 0, seabed_gain * heights, heights) + rays
         below = np.fmax.accumulate(raised, axis=-1) - raised
         return as_bytes(np.fmin(np.fmax(below * _TEXELS / (_SOFTNESS * sides[0]), 0), 1).mean(axis=0))
 
