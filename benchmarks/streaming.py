@@ -9,6 +9,7 @@ files, and the descents' caches. Each case runs in a new process, at 1280 x 720.
 
 import itertools
 import os
+import shlex
 import sys
 import tempfile
 import time
@@ -27,17 +28,7 @@ import vtk_ocean as vo
 from vtk_ocean.cli import main
 from vtk_ocean.support.notices import log
 
-CLOSE = [
-    "--look-at=-122,36.5",
-    "--tilt",
-    "90",
-    "--camera",
-    "overview",
-    "--distance",
-    "150000",
-    "--exaggeration",
-    "2",
-]
+CLOSE = shlex.split("--look-at=-122,36.5 --tilt 90 --camera overview --distance 150000 --exaggeration 2")
 REGION = "--region=-123.8,-120.2,35.7,37.3"  # what that camera sees, and little more
 TOUR = "time,lon,lat,heading,tilt,distance\n0,0,0,0,80,25000000\n20,-122,36.5,40,35,20000\n"
 FRAMES, PLACES = 600, 20  # of the movie, and where along it one is timed
@@ -50,10 +41,25 @@ def picture(cache: Path, *arguments: object) -> None:
     assert main(["render", "--memory", "1", *map(str, arguments)]) == 0
 
 
-def detail(path: Path) -> np.ndarray:
-    """What is finer than nine pixels, clear of the legends."""
-    grey = np.asarray(Image.open(path).convert("L"), float)[:, 300:]
-    return (grey - uniform_filter(grey, 9)).ravel()
+def likeness(file: Path, scratch: Path) -> float:
+    """The correlation of what is finer than nine pixels in both close views. Ripples would differ."""
+    details = []
+    for extra in ([], [REGION]):
+        picture(scratch, file, *CLOSE, *extra, "--hide", "sea", "-o", scratch / "bare.png")
+        grey = np.asarray(Image.open(scratch / "bare.png").convert("L"), float)[:, 300:]  # past the legends
+        details.append((grey - uniform_filter(grey, 9)).ravel())
+    return np.corrcoef(*details)[0, 1]
+
+
+def close_view(file: Path) -> tuple[float, float, float, float]:
+    """Its seconds and peak bytes, the seconds of the same with a region, and how alike the two are."""
+    runs = []
+    for _ in range(4):  # the first compiles
+        with tempfile.TemporaryDirectory() as name:
+            arguments = (empty := Path(name)), file, *CLOSE, "-o", empty / "close.png"
+            runs.append((*alone(picture, *arguments)[1:], alone(picture, *arguments, REGION)[1]))
+    with tempfile.TemporaryDirectory() as name:
+        return *np.median(runs[1:], axis=0), alone(likeness, file, Path(name))[0]
 
 
 def descent(file: Path, gigabytes: float, beside_a_grid: bool) -> np.ndarray:
@@ -92,13 +98,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
         if not file.exists():
             write_tiled(file, height, width, like_earth=like_earth)
 
-        ours_at, peers_at, runs = folder / "close.png", folder / "region.png", []
-        for _ in range(3):  # the first compiles
-            with tempfile.TemporaryDirectory() as empty:
-                close = alone(picture, Path(empty), file, *CLOSE, "-o", ours_at)[1:]
-                runs.append((*close, alone(picture, Path(empty), file, *CLOSE, REGION, "-o", peers_at)[1]))
-        seconds, peak, peers = np.median(runs[1:], axis=0)
-        alike = np.corrcoef(detail(ours_at), detail(peers_at))[0, 1]
+        seconds, peak, peers, alike = close_view(file)
         ratio = f"{seconds / peers:.2f} times `--region`; details correlate by {alike:.2f}"
         yield [size, "A close view, empty cache", f"{seconds:.1f} s", ratio, f"{peak / 1e6:,.0f}"]
 
