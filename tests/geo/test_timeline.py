@@ -62,7 +62,11 @@ def test_outside_the_data_the_nearest_step_is_held_and_told_once(caplog):
         (24 * np.array([0, 1, 2, 10, 11]), [2]),
         ([0, 1, 2, 8, 9], []),  # a few missing hours
         ([0, 0.25, 0.5, 3.5, 3.75], []),
-        (24 * np.cumsum([31, 28, 31, 30, 31, 61, 31]), []),
+        (24 * np.cumsum([31, 28, 31, 30, 31, 30, 31]), []),
+        (24 * np.cumsum([31, 28, 31, 30, 31, 61, 31]), [4]),  # one missing month
+        (24 * np.cumsum([31, 28, 61]), [1]),
+        (24 * np.cumsum([7, 7, 7, 35, 7, 14, 7]), [2]),  # in weekly means
+        (24 * np.cumsum([31, 28, 31, 91, 92, 92]), []),  # monthly, then seasonal
         ([0, 1, 2, 3, 27, 51, 75], []),  # a forecast that turns from hourly to daily
         ([0, 9000], []),
     ],

@@ -235,3 +235,75 @@ def test_info_says_what_was_left_out_and_why(nc, command):
     out = " ".join(out.split())
     assert "holds the tide" in out
     assert "u_barotropic_velocity,v_barotropic_velocity: is a part of the current" in out
+
+
+@pytest.mark.parametrize(
+    ("lon", "lat", "place"),
+    [
+        ((LON, "degrees_west"), (LAT, "degrees"), (-10.2, 50.2)),
+        ((-LON, "degrees_W"), (LAT, "degrees_south"), (-10.2, -50.2)),
+    ],
+)
+def test_degrees_west_and_south(nc, lon, lat, place):
+    given = {"lon": ("lon", lon[0], {"units": lon[1]}), "lat": ("lat", lat[0], {"units": lat[1]})}
+    assert_allclose(current(nc(given, flow(LON - 10, LAT[:, None] - 50)), *place), 0.2 + 0.2j, rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("u", "v", "found"),
+    [
+        ("westward current", "current, positive south", -1 - 2j),
+        ("West-east current component", "northward/southward current", 1 + 2j),
+        ("alongshore current", "cross-shore current", "called alongshore"),
+        ("eastward current at sea floor", "northward current at sea floor", "at the seabed"),
+    ],
+)
+def test_a_label_that_changes_what_u_and_v_are(nc, u, v, found):
+    path = nc(axes(), u=(GRID, 1.0, SPEED | {"long_name": u}), v=(GRID, 2.0, SPEED | {"long_name": v}))
+    if isinstance(found, str):
+        with pytest.raises(FileError, match=found):
+            field(path)
+        assert current(path, current_variables=("u", "v")) == 1 + 2j
+    else:
+        assert current(path) == found
+
+
+@pytest.mark.parametrize("heights", [[1.0], [1.0, 5.0]])
+def test_heights_above_the_seabed_are_no_depths(nc, heights):
+    z = ("z", heights, METRES | {"positive": "up", "standard_name": "height_above_sea_floor"})
+    with pytest.raises(FileError, match="heights above the seabed"):
+        field(nc(axes(), flow(dims="z lat lon"), z=z))
+
+
+def test_currents_that_are_flagged_as_bad_are_no_data(nc):
+    table = {"flag_values": np.int8([1, 2, 4]), "flag_meanings": "good_data probably_good_data bad_data"}
+    flags = np.int8([[[1, 1, 2, 4, 4, 1]], [[1, 1, 1, 1, 1, 4]]])
+    u = (TIMED, 1.0, EAST | {"ancillary_variables": "QCflag, GDOP"})
+    source = field(nc(axes(), hours(0, 1), flow(dims=TIMED), u=u, QCflag=(TIMED, flags, table)))
+    for step in range(2):
+        assert (np.isnan(source.read(step).components[1][0]) == (flags[step] == 4)).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "attrs", "upward"),
+    [
+        ("w", {"long_name": "vertical velocity (positive down)"}, -0.5),
+        ("w", {"positive": "Down"}, -0.5),
+        ("w", {"standard_name": "upward_sea_water_velocity", "positive": "down"}, 0.5),
+        ("wt", {"long_name": "dia-surface velocity T-points"}, 0.5),
+    ],
+)
+def test_the_sign_of_a_vertical_velocity(nc, name, attrs, upward):
+    path = nc(axes(), {name: (GRID, 0.5, SPEED | attrs)})
+    assert vo.read_field(path, "upward").sample(10.5, 50.4) == upward
+
+
+def test_an_undeclared_fill_in_any_field(nc):
+    path = nc(axes(), chl=(GRID, np.where(LON > 10.9, -9999.0, 2.0)))
+    assert_allclose(vo.read_field(path, "chl").sample([10.85, 11.0], 50.4), [2.0, np.nan])
+
+
+def test_the_extent_of_degrees_on_another_datum_is_in_wgs_84(nc):
+    crs = ("", 0, {"grid_mapping_name": "latitude_longitude", "longitude_of_prime_meridian": 2.0})
+    path = nc(axes(), crs=crs, elevation=(GRID, -50.0, METRES | {"grid_mapping": "crs"}))
+    assert_allclose(open_bathymetry(path).grid.extent, (12, 13, 50, 50.8), atol=1e-6)

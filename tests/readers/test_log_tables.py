@@ -41,6 +41,10 @@ def read(tmp_path):
         CLEAN.replace("2024-01-31T13:45:00Z", "Wed Jan 31 13:45:00 2024").replace("2024-02-01T00:00:30Z", "Thu Feb  1 00:00:30 UTC 2024"),
         "note,date,time,lon,lat,depth,temp\n*a*,45322,13:45,\uff0d4\uff0e5,60.25,3.048,8.5\n>b,45323,00:00:30,-4.75,60.5,30.48,\n",
         CLEAN.replace("time", "date").replace("2024-01-31T13:45:00Z", "45322.572916666667").replace("2024-02-01T00:00:30Z", "45323.000347222222"),
+        "time,tz,lon_deg,lon_min,E/W,lat (deg),lat (min),N/S,depth,depth unit,temp\n"
+        "2024-01-31 15:45,+02:00,4,30,W,60,15,N,10,ft,8.5\n2024-02-01 02:00:30,+02:00,4,45,West,60,30,N,100,ft,\n",
+        "year,month,day,hr,min,sec,lon,lat,depth,ROV depth,temp\n2024,1,31,13,45,0,-4.5,60.25,90,3.048,8.5\n2024,2,1,0,0,30,-4.75,60.5,95,30.48,\n",
+        "Times are UTC+1\ndate (yy/mm/dd),hour,lon,lat,depth,temp\n24/01/31,14.75,-4.5,60.25,3.048,8.5\n24/02/01,1.0083333333,-4.75,60.5,30.48,\n",
     ],
 )  # fmt: skip
 def test_every_spelling_gives_the_same_track(read, text):
@@ -73,6 +77,10 @@ def test_a_column_of_names_makes_several_tracks(read, encoding):
         ("-4.5,60.25", "-4,5,60,25", "Line 2 .* 7 cells"),
         ("depth", "depth (kg)", "no length"),
         ("60.", "6712367.", "no angle"),
+        ("time,", "Depths in feet\ntime,", "speaks of feet"),
+        ("time,", "# Datum: ED50\ntime,", "datum ED50"),
+        (CLEAN, "All in local time\n" + CLEAN.replace("Z", ""), "time zone LOCAL"),
+        ("2024-0", "24-0", "year first or last"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_its_cause(read, old, new, complaint):
@@ -128,3 +136,14 @@ def test_a_geojson_log_in_another_crs_is_refused(tmp_path):
     assert len(vo.read_tracks(tmp_path / "RS84.geojson")) == 1
     with pytest.raises(vo.FileError, match=r"EPSG:4230.*WGS 84"):
         vo.read_tracks(tmp_path / "4230.geojson")
+
+
+@pytest.mark.parametrize(
+    ("label", "first", "doubt"),
+    [("time", 2460311.5, "Julian date"), ("time", 739252.5, "datenum"), ("date", 2024.5, "decimal year"), ("gps_time", 1.4e9, "from 1980")],
+)  # fmt: skip
+def test_numbers_that_may_be_dates_are_not_taken_for_seconds(read, label, first, doubt):
+    rows = f",lon,lat\n{first},4,60\n{first + 0.25},4,60\n"
+    with pytest.raises(vo.FileError, match=doubt):
+        read(label + rows)
+    assert read("time (s)" + rows)[0]["time_s"].tolist() == [0, 0.25]

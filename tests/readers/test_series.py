@@ -160,3 +160,35 @@ def test_a_long_series_opens_without_reading_a_field(nc, monkeypatch):
     assert [(store.path, index) for store, index in reads if store.name == "u"] == [(paths[7], window)]
     with pytest.raises(FileError, match="differ in lon"):
         opened.read(30)
+
+
+@pytest.mark.parametrize("second", [(31, 60), (60, 91)])
+def test_the_bounds_of_two_monthly_means_show_a_missing_month(nc, second):
+    def month(first, last):
+        time = ("time", [(first + last) / 2], {"units": "days since 2020-01-01", "bounds": "limits"})
+        return nc(axes(), flow(dims=DIMS), time=time, limits=("time nv", [[first, last]]))
+
+    found = current([month(0, 31), month(*second)], time=["2020-01-30", "2020-02-15"])
+    assert_allclose(found.real, [1, 1 if second[0] == 31 else np.nan])
+
+
+@pytest.mark.parametrize("word", ["after", "ref", "@"])
+def test_udunits_other_words_for_since(nc, word):
+    time = ("time", [0, 2], {"units": f"days {word} 2020-03-01"})
+    timeline = field(nc(axes(), flow(dims=DIMS), time=time)).timeline
+    assert timeline.label(timeline.steps[1]) == "2020-03-03 00:00 UTC"
+
+
+def test_times_as_text_are_read_or_refused(nc):
+    def texts(*cells):
+        return nc(axes(), flow(dims=DIMS), Times=("time letter", np.array([[*cell] for cell in cells], "S1")))
+
+    timeline = field(texts("2020-03-01_06:00:00", "2020-03-03_06:30:00")).timeline
+    assert list(map(timeline.label, timeline.steps)) == ["2020-03-01 06:00 UTC", "2020-03-03 06:30 UTC"]
+    with pytest.raises(FileError, match="are text, such as '01/03/2020'"):
+        field(texts("01/03/2020", "02/03/2020"))
+
+
+def test_steps_in_an_unknown_unit_are_not_put_an_hour_apart(nc):
+    with pytest.raises(FileError, match="in 'Julian days'"):
+        field(nc(axes(), flow(dims=DIMS), time=("time", [60, 61], {"units": "Julian days"})))

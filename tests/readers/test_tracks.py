@@ -8,6 +8,7 @@ import pytest
 import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyproj import Transformer
 
 import vtk_ocean as vo
 from vtk_ocean.readers import open_files
@@ -334,3 +335,32 @@ def test_the_output_of_parcels_3(suffix, tmp_path):
     for source in (path, xr.decode_cf(data)):
         found = [(each.name, each.departure, each.depth.tolist()) for each in vo.read_tracks(source)]
         assert found == [("7", 0, [1, 2]), ("8", 60, [3])]
+
+
+@pytest.mark.parametrize(
+    "vertical",
+    [
+        {"depth": ((), 15.0, {"units": "m", "standard_name": "depth"})},
+        {"level": ("obs", [15.0] * 3, {"units": "m", "axis": "Z", "positive": "down"})},
+        {"depth": ("obs", [15.0, -9999.0, 15.0])},
+        {"depth": ("obs", [500.0] * 3, {"long_name": "bottom depth"}), "z": ("obs", [-15.0] * 3)},
+        {"z": ("obs", [2.0] * 3, {"long_name": "height above seabed"}), "ele": ("obs", [-15.0] * 3)},
+    ],
+)
+def test_which_variable_is_the_vehicles_depth(saved, vertical):
+    assert vo.read_tracks(saved(dive(3) | vertical))[0].depth.tolist() == [15] * 3
+
+
+@pytest.mark.parametrize(
+    "time",
+    [([2.0, 3.0], HOURS | {"time_zone": "+02:00"}), (["2020-01-01T00:00:00Z", "2020-01-01 01:00"], {})],
+)
+def test_times_in_a_zone_or_as_text(saved, time):
+    assert vo.read_tracks(saved(dive(2, time=time)))[0].dates()[1] == "2020-01-01T01:00:00.000Z"
+
+
+def test_a_logs_other_datum_and_undeclared_fills(saved):
+    crs = {"crs": ((), 0, {"grid_mapping_name": "latitude_longitude", "epsg_code": "EPSG:4230"})}
+    (track,) = vo.read_tracks(saved(dive(2, oxygen=([200.0, -9999.0], {"grid_mapping": "crs"})) | crs))
+    expected = Transformer.from_crs(4230, 4326, always_xy=True).transform([4.0, 4.01], [60.0, 60.0])
+    np.testing.assert_allclose([track.lon, track.lat, track["oxygen"]], [*expected, [200, NAN]], atol=2e-5)

@@ -298,3 +298,21 @@ def test_any_json_gives_waypoints_or_a_clear_refusal(read, kind, coordinates, pr
         assert len(read(json.dumps(feature), ".geojson")) > 1
     except vo.FileError as error:
         assert "route.geojson" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("above", "label", "cells", "words"),
+    [
+        ("Depths in feet\n", "depth", ["10"] * 3, "speaks of feet"),
+        ("Datum: NAD 27\n", "depth", ["10"] * 3, "datum NAD 27"),
+        ("", "depth,epsg", ["10,4230"] * 3, "datum EPSG 4230"),
+        ("", "Tiefe", ["10 Meter"] * 3, "'Tiefe' is not known"),
+        ("", "depth,Folge", ["10,2", "10,1", "10,3"], "Name it order"),
+        ("", "depth,mode", ["10,depth", "10,altitude", "10,depth"], "depths from altitudes"),
+    ],
+)
+def test_a_title_or_a_column_that_changes_the_numbers_is_refused(tmp_path, above, label, cells, words):
+    rows = "".join(f"4.{number},62,{cell}\n" for number, cell in enumerate(cells))
+    (tmp_path / "a.csv").write_text(f"{above}lon,lat,{label}\n{rows}")
+    with pytest.raises(vo.FileError, match=words):
+        vo.read_waypoints(tmp_path / "a.csv")

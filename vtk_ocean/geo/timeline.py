@@ -19,6 +19,8 @@ When: TypeAlias = float | timedelta | np.timedelta64 | str | date | np.datetime6
 
 _FEW_HOURS = 4 * 3600.0  # a wait this short is no gap, unless it lacks more than so many steps:
 _FEW_HOURS_STEPS = 48
+MONTH = 32 * 86400.0  # a longer wait is a gap as soon as it lacks one step, which makes it this much wider:
+_LACKS_A_STEP = 1.6
 _ROUNDING = 1e-3  # s
 
 
@@ -28,6 +30,7 @@ class Timeline:
 
     steps: Floats = field(default_factory=lambda: np.zeros(1))
     start: cftime.datetime | None = None
+    period: float = np.inf  # the seconds that each step is the mean of, if that is a month or more
 
     def seconds(self, when: When | None) -> float:
         """Seconds from the start to a date or an ISO text. A number is seconds already; None is the start."""
@@ -67,9 +70,11 @@ class Timeline:
 
     @cached_property
     def gaps(self) -> Ints:
-        """The steps that are followed by a gap: a wait far longer than the usual ones on both sides."""
-        is_long = (np.diff(self.steps) > _FEW_HOURS) | gaps_in(self.steps, _FEW_HOURS_STEPS)
-        return np.flatnonzero(gaps_in(self.steps) & is_long)
+        """The steps that are followed by a gap: a wait far longer than those round it, or a lost month."""
+        waits = np.diff(self.steps)
+        is_long = (waits > _FEW_HOURS) | gaps_in(self.steps, _FEW_HOURS_STEPS)
+        lacks_a_step = gaps_in(self.steps, _LACKS_A_STEP) | (waits > _LACKS_A_STEP * self.period)
+        return np.flatnonzero((gaps_in(self.steps) & is_long) | (lacks_a_step & (waits > MONTH)))
 
     @cached_property
     def spans(self) -> Floats:
@@ -77,7 +82,7 @@ class Timeline:
         if len(self.steps) == 1:
             return np.array([[-np.inf, np.inf]])
         halves = np.diff(self.steps) / 2
-        halves[self.gaps] = halves.min()  # for a lone step between gaps
+        halves[self.gaps] = min(halves.min(), self.period / 2)  # for a lone step between gaps
         first, last = np.append(0, self.gaps + 1), np.append(self.gaps, len(halves))
         early, late = np.append(halves, halves[-1])[first], halves[np.maximum(last - 1, 0)]
         return np.column_stack([self.steps[first] - early, self.steps[last] + late])

@@ -196,3 +196,17 @@ def test_a_route_clears_every_sounding_whatever_the_cell_size(tmp_path):
 def test_a_cell_size_that_is_far_too_fine_is_refused(tmp_path):
     with pytest.raises(SettingError, match="`cell_size`"):
         seabed(xyz(tmp_path, *RANDOM(0).uniform(-9000, 0, (3, 50))), cell_size=0.001)
+
+
+@pytest.mark.parametrize(
+    ("text", "crs", "deepest"),
+    [
+        (table("Datum: ED50\nlon,lat,depth\n"), "ED50", -1234.5),
+        (table("lon,lat,depth,datum\n", "{},{},{},ED-50"), "ED50", -1234.5),
+        (table("Depths in centimetres\nlon,lat,depth\n"), "WGS 84", -12.345),
+    ],
+)
+def test_a_title_or_a_column_gives_the_datum_or_the_unit(tmp_path, text, crs, deepest):
+    source = open_bathymetry(text_file(tmp_path, text))
+    assert source.grid.crs.name == crs
+    assert_allclose(source.window().heights.min(), deepest, rtol=1e-6)

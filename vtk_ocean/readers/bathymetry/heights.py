@@ -10,13 +10,13 @@ from vtk_ocean.geo.frame import metres_per_degree
 from vtk_ocean.model.cells import LAND_HEIGHT
 from vtk_ocean.readers.bathymetry.datum import datum_of, vertical_crs
 from vtk_ocean.readers.bathymetry.dry_land import FINE_SURVEY
-from vtk_ocean.readers.bathymetry.fills import USUAL_FILLS, WithoutFills
 from vtk_ocean.readers.bathymetry.sign import choose_sign
 from vtk_ocean.readers.catalog import Catalog
 from vtk_ocean.readers.cf import names, units
 from vtk_ocean.readers.cf.masks import find_mask, is_land
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.fields.currents.choice import role_of
+from vtk_ocean.readers.fills import USUAL_FILLS, WithoutFills
 from vtk_ocean.readers.grids.base import FileGrid, StructuredGrid
 from vtk_ocean.readers.grids.rectilinear import RectilinearGrid
 from vtk_ocean.readers.grids.triangles import TriangleGrid

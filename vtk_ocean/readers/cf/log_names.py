@@ -48,12 +48,13 @@ STANDARD_NAMES = {
 }
 AXIS_UNITS = {"lon": r"degrees?_?e(ast)?", "lat": r"degrees?_?n(orth)?"}
 _SOMETHING_ELSE = re.compile(r"air_|sea_floor_depth|surface_air|forecast_|.*(status|quality)_flag")
-_WHOSE = {"vehicle", "auv", "rov", "glider", "platform", "gps", "nav", "ins", "est", "ctd", "sci", "m"}
+_VEHICLES = {"vehicle", "auv", "rov"}
+_WHOSE = {*_VEHICLES, "glider", "platform", "gps", "nav", "ins", "est", "ctd", "sci", "m"}
 _UNITS = {  # that the name of each may end in
     "time date": r"[mun]?s|secs?|seconds|min|minutes|h|hours|days|utc|gmt|z|local|iso|unix",
     "lon lat": r"deg(rees?)?|dd|rad(ians?)?|(deg\w* )?([nsew]|north|south|east|west)|"
     r"decimal( degrees)?|wgs ?84",
-    "depth height altitude": r"m|met(er|re)s?|km|cm|ft|feet",
+    "depth height altitude": r"m|met(er|re)s?|km|cm|mm|ft|feet|fathoms?",
     "pressure": r"[dm]?bar|db|[hk]?pa|psi",
     "heading pitch roll": r"deg(rees?)?|rad(ians?)?",
     "temperature": r"(deg\w* ?)?[cfk]|celsius",
@@ -79,7 +80,8 @@ def meaning(name: str) -> Meaning:
             unit = " ".join(words[last:])
             role, rank = _RANKS.get("".join(words[first:last]), ("", 0))
             if role and re.fullmatch(f"|{_UNITS_OF.get(role, '')}", unit) and not (first and role == "id"):
-                return Meaning(role, rank + 20 * first, unit)
+                is_vehicles = role == "depth" and first and words[0] in _VEHICLES  # beside it, the water's
+                return Meaning(role, rank + (-20 if is_vehicles else 20 * first), unit)
         if words[first] not in _WHOSE:
             break
     return Meaning()

@@ -27,6 +27,8 @@ ZONE = re.compile(r"(?:z|utc?|gmt)?\s*(?:([-+])(\d\d?):?(\d\d)?)?\s*(?:z|utc|gmt
 ORIGIN = re.compile(r"(-?\d+-\d\d?-\d+)(?:[\s_]+(\d\d?)(?::\s?(\d\d?))?(?::\s?(\d\d?(?:\.\d*)?))?)?(.*)")
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 AS_DIGITS = "day as %y%m%d.%f"  # CDO's and HYCOM's
+SINCE = re.compile(r" (?:since|from|after|ref) | ?@ ?")  # all one to UDUNITS
+SHORTEST_MONTH = 27 * 86400.0  # s, where the bounds name the first day and the last
 ROUND_SECONDS = (3600, 1800, 900, 600, 300, 60, 1)
 
 
@@ -40,9 +42,7 @@ class Times(NamedTuple):
 def times_of(variable: Variable, horizontal: set[str]) -> Times:
     """By the best of its file's time variables, or else by the file's own date."""
     spare = [dim for dim in variable.dims if dim not in horizontal]
-    listed = variable.text("coordinates").split()
-    clocks = [other for other in variable.dataset.variables.values() if _is_clock(other, spare, listed)]
-    if clocks:
+    if clocks := _clocks(variable, horizontal):
         clock = max(clocks, key=_merit)
         values = clock.values().ravel()
         # FVCOM's `time` is in single precision, and its exact time in two integers.
@@ -54,10 +54,27 @@ def times_of(variable: Variable, horizontal: set[str]) -> Times:
 
     dim = next(filter(names.is_time, spare), None)
     count = variable.sizes[dim] if dim else 1
+    axis = variable.dataset.variables.get(dim or "")
+    if count > 1 and axis is not None and units.stated(axis):
+        raise FileError(
+            f"Cannot read the times of {axis}, in {axis.units!r}. Give it units such as 'days since "
+            "2024-01-31'."
+        )
     stamp = variable.dataset.text("time_coverage_start")
     if count == 1 and re.match(r"\d{4}", stamp):
         return Times(dim, *_seconds(variable, np.zeros(1), _spelt_as_cf(f"seconds since {stamp}", variable)))
     return Times(dim, 3600.0 * np.arange(count), None, is_stated=False)
+
+
+def period_of(variable: Variable, horizontal: set[str]) -> float:
+    """The seconds that each step stands for by its bounds (CF 7.1), if that is a month or more; else inf."""
+    clock = max(_clocks(variable, horizontal), key=_merit, default=None)
+    bounds = variable.dataset.variables.get(clock.text("bounds")) if clock else None
+    if clock is None or bounds is None or list(bounds.sizes.values())[-1:] != [2]:
+        return np.inf
+    step = _spelt_as_cf(bounds.units or clock.units, clock).partition("since")[0]
+    period = float(np.median(np.abs(np.diff(bounds.values())))) * (units.factor(step, "s") or 0)
+    return period if period >= SHORTEST_MONTH else np.inf
 
 
 def is_time_dim(dataset: Dataset, dim: str) -> bool:
@@ -72,12 +89,18 @@ def date_of(seconds: float, calendar: str, variable: Variable) -> cftime.datetim
     return _epoch(calendar) + timedelta(seconds=seconds)
 
 
+def _clocks(variable: Variable, horizontal: set[str]) -> list[Variable]:
+    spare = [dim for dim in variable.dims if dim not in horizontal]
+    listed = variable.text("coordinates").split()
+    return [other for other in variable.dataset.variables.values() if _is_clock(other, spare, listed)]
+
+
 def _is_clock(other: Variable, spare: list[str], listed: list[str]) -> bool:
-    unit = other.units.lower()
+    unit = SINCE.sub(" since ", other.units.lower())
     if len(other.long_dims) > 1 or not set(other.long_dims) <= set(spare):
         return False
     if names.is_time(other.name):
-        return "since" in unit or " from " in unit or unit == AS_DIGITS or units.factor(unit, "s") is not None
+        return "since" in unit or unit == AS_DIGITS or units.factor(unit, "s") is not None
     is_marked = other.standard_name == "time" or other.text("axis").lower() == "t" or other.name in listed
     return bool(re.search(r"since +\d", unit)) and (is_marked or any(dim in spare for dim in other.dims))
 
@@ -96,7 +119,7 @@ def _merit(clock: Variable) -> tuple[bool, ...]:
 
 def _spelt_as_cf(unit: str, clock: Variable) -> str:
     unit, origin = (
-        unit.lower().replace("/", "-").replace(" from ", " since "),
+        SINCE.sub(" since ", unit.lower().replace("/", "-")),
         clock.text("time_origin").lower(),
     )
     if origin and "since" not in unit:

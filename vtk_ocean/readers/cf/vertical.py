@@ -14,6 +14,7 @@ HEIGHT = re.compile(r"altitude|height(_above_\w+)?")  # standard names
 NOMINAL = re.compile(
     r"(nominal|target).*layer|^(layer|interface) .*(nominal|target|rho|hybrid|adaptive|sigma)"
 )
+_ABOVE_BED = re.compile(r"(above|from|off)[ _](the )?(sea[ _]?)?(floor|bed|bottom)")
 
 
 def formula_terms(axis: Variable | None) -> dict[str, str]:
@@ -35,6 +36,11 @@ def is_nominal(axis: Variable) -> bool:
 def is_height(axis: Variable) -> bool:
     """Whether it counts up from a datum, and not down from the sea's surface."""
     return bool(HEIGHT.fullmatch(axis.standard_name))
+
+
+def counts_from_bed(variable: Variable) -> bool:
+    described = f"{variable.standard_name} {variable.long_name} {variable.units.lower()}"
+    return bool(_ABOVE_BED.search(described)) and not is_parametric(variable)
 
 
 def is_depth(axis: Variable) -> bool:

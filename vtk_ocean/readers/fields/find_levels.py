@@ -9,6 +9,7 @@ from vtk_ocean.readers.catalog import Catalog
 from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.vertical import (
     axes_along,
+    counts_from_bed,
     is_depth,
     is_height,
     is_nominal,
@@ -57,6 +58,11 @@ def find_vertical(
     finder = NemoLevelFinder if is_nemos(axis) else StoredLevelFinder
     if stored := finder(around, dim, axis, on_faces).levels():
         return stored
+    if axis is not None and counts_from_bed(axis) and units.factor(units.stated(axis), "m"):
+        raise FileError(
+            f"The levels of {variable} are heights above the seabed ({axis.name}). Give it a variable of "
+            "their depths below the surface."
+        )
     if not long and _stands_for_surface(dim, axis):
         return SURFACE
     name = dim or (axis.name if axis else "")

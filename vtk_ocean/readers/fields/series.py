@@ -7,11 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.geo.timeline import Timeline
+from vtk_ocean.geo.timeline import MONTH, Timeline
 from vtk_ocean.readers.catalog import Catalog
 from vtk_ocean.readers.cf import names
 from vtk_ocean.readers.cf.coordinates import direction_of
-from vtk_ocean.readers.cf.times import Times, date_of, times_of
+from vtk_ocean.readers.cf.times import Times, date_of, period_of, times_of
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.report import ReadReport
 
@@ -52,7 +52,8 @@ class Series:
             report.assume(f"{lone} times have only one of {listed}, and are left out.")
         calendar = timed[0][models[0]].calendar
         start = date_of(times[0], calendar, models[0]) if calendar else None
-        timeline = Timeline(np.subtract(times, times[0]), start)
+        period = period_of(models[0], horizontal) if (np.diff(times) > MONTH).any() else np.inf
+        timeline = Timeline(np.subtract(times, times[0]), start, period)
         return cls(models, timeline, [tuple(each[time] for each in steps) for time in times])
 
     def checked(self, index: int) -> tuple[StoredStep, ...]:

@@ -8,10 +8,12 @@ from typing import Self
 
 import numpy as np
 
+from vtk_ocean.errors import FileError
 from vtk_ocean.geo.regions import Region
 from vtk_ocean.model.field import FieldSource, Levels
 from vtk_ocean.model.grid import Grid
 from vtk_ocean.readers.cf import names
+from vtk_ocean.readers.cf.flags import BAD, meanings, quality_flags
 from vtk_ocean.readers.cf.masks import is_land, left_dry, still_side
 from vtk_ocean.readers.dataset import Selection, Variable
 from vtk_ocean.readers.fields.layers.columns import top_first
@@ -41,6 +43,8 @@ class FileField(FieldSource):
         self.timeline, self.level_count = self.series.timeline, len(self.vertical.order)
         self.component_count = len(self.series.models)
         self.stands_for = stands_for(self.series.models[0], self.vertical)
+        if flags := quality_flags(self.series.models[0]):
+            self.report.facts["quality_flags"] = [flag.name for flag in flags]
         about = self.series.models[0].dataset.text
         if self.mask is not None or any(_RADAR.search(about(name)) for name in ("title", "source")):
             self.shows_land = self.mask is not None
@@ -76,6 +80,7 @@ class FileField(FieldSource):
             components = self.true_values(stored, needed)
             depth, floor = self.vertical.depths(self.file_grid, stored[0], needed)
             dry = ~np.isfinite(sum(components)) | self._land(stored[0], components, needed)
+            dry |= self._flagged_as_bad(stored, needed)
         for component in components:
             component[dry] = np.nan
         found = Levels(components, depth, floor)
@@ -94,6 +99,17 @@ class FileField(FieldSource):
         """Where one of the variables keeps a time step's levels."""
         dim = self.level_dims[number]
         return {**step.at, dim: self.vertical.order[levels]} if dim else step.at
+
+    def _flagged_as_bad(self, stored: tuple[StoredStep, ...], levels: slice) -> Bools:
+        bad = np.zeros((), bool)
+        for number, step in enumerate(stored):
+            for flag in quality_flags(step.variable):
+                if not flag.spans(self.file_grid.sizes) and len(self.file_grid.node_sizes) > 1:
+                    raise FileError(f"{flag} flags values on a C grid's faces. Apply it, and remove it.")
+                values = self.file_grid.read(flag, self.selection(step, number, levels))
+                for meaning, where in meanings(flag, values.reshape(-1, *self.grid.shape), {}):
+                    bad = bad | where if BAD.search(meaning) else bad
+        return bad
 
     def _land(self, step: StoredStep, components: tuple[Floats, ...], levels: slice) -> Bools:
         """The model's land, the nodes that have no place, and what the tide has left dry."""

@@ -10,6 +10,7 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.old_gmt import with_gmt_grid
 from vtk_ocean.readers.formats.openers import open_named
+from vtk_ocean.readers.formats.respelt import with_plain_coordinates
 from vtk_ocean.readers.formats.xarray import from_xarray, is_xarray
 from vtk_ocean.support.addresses import absolute, is_address
 from vtk_ocean.support.progress import progress
@@ -32,7 +33,7 @@ def open_datasets(sources: Sources) -> list[Dataset]:
     datasets += map(open_named, progress(names.values(), "Opening") if len(names) > MANY else names.values())
     if not datasets:
         raise FileError("No file is named. Give at least one.")
-    return [with_gmt_grid(dataset) for dataset in datasets]
+    return [with_plain_coordinates(with_gmt_grid(dataset)) for dataset in datasets]
 
 
 def _names(source: object) -> list[Path] | list[str]:

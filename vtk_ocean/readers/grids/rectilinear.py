@@ -59,6 +59,8 @@ class RectilinearGrid(StructuredGrid):
     @cached_property
     def extent(self) -> Region:
         bounds = (*self.x.ends, *self.y.ends)
+        if self.is_projected and self._native.is_lonlat:  # degrees on another datum
+            return extent_of(*self.outline(), geographic=True)
         return self._native.region(bounds) if self.is_projected else bounds
 
     def outline(self) -> tuple[Floats, Floats]:

@@ -7,10 +7,10 @@ import numpy as np
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.model.track import Kind, Platform
+from vtk_ocean.readers.cf.flags import named_values
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.tracks.choice import OF_TRACKS, Candidates
-from vtk_ocean.readers.tracks.flags import named_values
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Ints
 

@@ -3,24 +3,47 @@
 import re
 from collections import defaultdict
 
-from vtk_ocean.readers.cf.log_names import meaning_in_cf
+from vtk_ocean.readers.cf import units
+from vtk_ocean.readers.cf.log_names import Meaning, meaning_in_cf
+from vtk_ocean.readers.cf.vertical import counts_from_bed
 from vtk_ocean.readers.dataset import Dataset, Variable
 
 Candidates = dict[str, list[Variable]]  # by role, the best first
 OF_TRACKS = re.compile(r"(n_?)?(traj|particle|drifter|float|track)", re.IGNORECASE)  # a dimension
 
 
+_OF_THE_BED = re.compile(r"bottom|sea.?(floor|bed)|bathymetr")
+
+
 def role_of(variable: Variable) -> str:
-    return meaning_in_cf(variable.name, variable.standard_name, variable.units).role
+    return _meaning(variable).role
+
+
+def _meaning(variable: Variable) -> Meaning:
+    """A label may show that a depth or a height is not the vehicle's below the surface."""
+    found = meaning_in_cf(variable.name, variable.standard_name, variable.units)
+    if not found.role and variable.text("axis").lower() == "z" and units.factor(variable.units, "m"):
+        found = Meaning("depth" if variable.text("positive").lower() == "down" else "height", 200)
+    if found.role in ("depth", "height") and variable.standard_name != "depth":
+        if counts_from_bed(variable):
+            return found._replace(role="altitude")
+        if _OF_THE_BED.search(variable.long_name):
+            return Meaning()
+    return found
 
 
 def candidates(dataset: Dataset) -> Candidates:
     """A value for each sample is better than one for each profile. After that, the name decides."""
     found = defaultdict(list)
     for variable in dataset.variables.values():
-        role, rank, _ = meaning_in_cf(variable.name, variable.standard_name, variable.units)
-        if role and variable.dims and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC")):
-            size = -len(variable.dims), -max(variable.sizes.values())
+        role, rank, _ = _meaning(variable)
+        is_fixed_depth = role in ("depth", "height") and variable.name not in dataset.texts  # as a drogue's
+        if (
+            role
+            and (variable.dims or is_fixed_depth)
+            and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC"))
+        ):
+            size = -len(variable.dims), -max(variable.sizes.values(), default=0)
             found[role].append(((*size, rank), variable))
     return defaultdict(
         list,

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vtk_ocean.readers.cf.flags import BAD, ancillaries, meanings
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.tracks.layout import Rows
-from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.arrays import Bools
 
 _IS_FLAG = re.compile(r"(^|_)(qc|qartod|quality|flags?)(_|$)", re.IGNORECASE)
 _SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|quality|flag|qartod_\w+)"
-_BAD = re.compile(r"(?<!not_)(bad|fail|not_deployed|invalid)", re.IGNORECASE)
 _INTERPOLATED = re.compile(r"interpolated|estimated", re.IGNORECASE)
 # Argo's reference table 2, which the others took over. In QARTOD, 3 is only "suspect".
-_USUAL = {3: "probably_bad", 4: "bad", 8: "interpolated"}
-_QARTOD = {4: "fail"}
+_USUAL: dict[float, str] = {3: "probably_bad", 4: "bad", 8: "interpolated"}
+_QARTOD: dict[float, str] = {4: "fail"}
 
 
 class Flagged(NamedTuple):
@@ -33,7 +33,7 @@ def flagged(rows: Rows, variable: Variable, *, is_position: bool = False) -> Fla
     bad, interpolated = np.zeros((2, len(rows)), bool)
     for flag in _flags_of(variable, is_position):
         for meaning, where in _meanings(rows, flag):
-            if _BAD.search(meaning):
+            if BAD.search(meaning):
                 bad |= where
             elif _INTERPOLATED.search(meaning):
                 interpolated |= where
@@ -41,7 +41,7 @@ def flagged(rows: Rows, variable: Variable, *, is_position: bool = False) -> Fla
 
 
 def _flags_of(variable: Variable, is_position: bool) -> list[Variable]:
-    name, listed = re.escape(variable.name), variable.text("ancillary_variables").replace(",", " ").split()
+    name, listed = re.escape(variable.name), ancillaries(variable)
     pattern = rf"{name}{_SUFFIX}|qartod_{name}_\w+"
     if is_position:
         pattern += rf"|(position|location|pos){_SUFFIX}|qartod_location_test_flag"
@@ -60,31 +60,11 @@ def _meanings(rows: Rows, flag: Variable) -> Iterator[tuple[str, Bools]]:
     if (stored := rows.texts(flag.name)) is not None:
         words, index = np.unique(stored[0], return_inverse=True)
         index = rows.spread(index.reshape(stored[0].shape), stored[1])
-        yield from ((word, index == number) for number, word in enumerate(words) if _BAD.search(word))
+        yield from ((word, index == number) for number, word in enumerate(words) if BAD.search(word))
         values = np.array([float(word) if word.isdecimal() else np.nan for word in words])[index]
     elif flag.name not in flag.dataset.texts and rows.reaches(flag.sizes):
         values = rows.numbers(flag)
     else:
         return
-    if masks := named_values(flag, "flag_masks"):
-        bits, wanted = np.nan_to_num(values).astype(np.int64), _numbers(flag, "flag_values")
-        pairs = zip(masks.items(), wanted if len(wanted) == len(masks) else masks, strict=True)
-        yield from ((meaning, bits & int(mask) == value) for (mask, meaning), value in pairs)
-        return
     is_qartod = re.search("qartod|_agg", flag.name.lower())
-    table = named_values(flag, "flag_values") or (_QARTOD if is_qartod else _USUAL)
-    yield from ((meaning, values == value) for value, meaning in table.items())
-
-
-def named_values(flag: Variable, attribute: str = "flag_values") -> dict[float, str]:
-    """What each of a flag's values means; nothing if the file does not say."""
-    meanings = flag.attrs.get("flag_meanings", "")
-    words = meanings.replace(",", " ").split() if isinstance(meanings, str) else list(map(str, meanings))
-    values = _numbers(flag, attribute).tolist()
-    return dict(zip(values, words, strict=True)) if len(values) == len(words) else {}
-
-
-def _numbers(flag: Variable, attribute: str) -> Floats:
-    return np.array(
-        re.findall(r"-?\d+(?:\.\d*)?", " ".join(map(str, np.ravel(flag.attrs.get(attribute, ()))))), float
-    )
+    yield from meanings(flag, values, _QARTOD if is_qartod else _USUAL)

@@ -92,7 +92,7 @@ def _sample_sizes(dataset: Dataset, found: Candidates, links: list[tuple[str, st
     vertical = [variable for role in ("depth", "pressure", "height") for variable in found[role]]
     if any(variable.sizes.items() <= sizes.items() and variable.long_dims for variable in vertical):
         return sizes
-    for variable in vertical:
+    for variable in (each for each in vertical if each.dims):
         both = sizes | variable.sizes
         if any(other.sizes == both for other in dataset.variables.values()):
             return both

@@ -8,6 +8,8 @@ import numpy as np
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.model.track import INTERPOLATED, MAGNETIC, STANDARD_UNITS
+from vtk_ocean.readers.cf.coordinates import in_wgs84
+from vtk_ocean.readers.cf.crs import has_own_datum, is_map, stated_crs
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import about, quantities
@@ -33,6 +35,7 @@ COLUMNS = {  # by role: the name, the unit, and what can be
 # transmission's; then the sensor's offset and the standard deviations, which are no values at any place.
 AT_THE_SURFACE = (0, 89, 100, *range(600, 801))
 NO_MEASUREMENTS = (101, 294, 494)
+FILLS = (-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -10000.0, -99999.0)  # declared or not
 _LEFT_OUT = re.compile(r"waypoint_.*|.*_adjusted|particle_count|rowsize|obs|fate", re.IGNORECASE)
 
 
@@ -102,8 +105,17 @@ class Log:
             elif not has_fixes and "interpolated" in variable.text("comment").lower():
                 guessed[:] = True
             self._put(role, place, variable)
+        self._move_to_wgs84(variable)
         if self.kind == "log":
             self.columns[INTERPOLATED] = guessed.astype(float)
+
+    def _move_to_wgs84(self, lat: Variable) -> None:
+        mapped = next(
+            (each for each in (lat, *self.dataset.variables.values()) if each.text("grid_mapping")), None
+        )
+        crs = stated_crs(mapped, along=lat) if mapped else None
+        if crs and not is_map(crs) and has_own_datum(crs) and np.isfinite(self.columns["lat"]).any():
+            self.columns["lon"], self.columns["lat"] = in_wgs84(self.columns["lon"], self.columns["lat"], crs)
 
     def _take_depths(self) -> None:
         for role in ("depth", "height"):
@@ -205,7 +217,11 @@ class Log:
 
     def _checked(self, variable: Variable) -> Floats:
         values = self._rows.numbers(variable)
-        bad = flagged(self._rows, variable, is_position=role_of(variable) in ("lon", "lat")).bad
+        role = role_of(variable)
+        if self.kind == "log" and role != "time":
+            fills = np.array([*FILLS, *[9999.0] * (role in ("depth", "pressure"))], np.float32)
+            values[np.isin(values.astype(np.float32), fills)] = np.nan
+        bad = flagged(self._rows, variable, is_position=role in ("lon", "lat")).bad
         self._count(self._tally.flagged, variable, bad & np.isfinite(values))
         values[bad], self._bad[variable.name] = np.nan, bad
         return values

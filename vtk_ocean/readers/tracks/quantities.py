@@ -8,7 +8,7 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.log_names import meaning
-from vtk_ocean.readers.cf.times import times_of
+from vtk_ocean.readers.cf.times import SINCE, times_of
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.packing import number
 from vtk_ocean.readers.report import ReadReport
@@ -17,6 +17,7 @@ from vtk_ocean.support.arrays import Floats
 ATMOSPHERE = 10.1325  # dbar
 DEEPEST = 12_000.0  # m, and about as many dbar
 HIGHEST = 100.0  # m above the sea
+OF_A_CLOCK = ("calendar", "calendar_type", "month_lengths", "time_origin", "time_zone")  # attributes
 
 
 def unit_of(variable: Variable) -> str:
@@ -32,11 +33,11 @@ def usual(values: Floats) -> float:
 def seconds(values: Floats, clock: Variable) -> tuple[Floats, str | None]:
     """Seconds since 1970 and their calendar, which is None if they have no date. None is rounded."""
     unit = re.sub(r"(?<=\d) T(?=\d)", " ", clock.units)  # as IMOS spells it
-    length = units.factor(re.split(" since | from ", unit.lower())[0], "s")
+    length = units.factor(SINCE.split(unit.lower())[0], "s")
     if length is None:
         raise FileError(f"{clock} is in {unit!r}, which is no unit of time. Mend its units.")
     alone = Dataset(clock.dataset.name, None)
-    kept = {name: clock.attrs[name] for name in ("calendar", "time_origin") if name in clock.attrs}
+    kept = {name: clock.attrs[name] for name in OF_A_CLOCK if name in clock.attrs}
     alone.add("time", {"time": 1}, np.zeros(1), kept | {"units": unit})
     origin = times_of(alone.variables["time"], set())
     times = origin.seconds[0] + values * length

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from vtk_ocean.readers.formats.tables.titles import other_datum_in
 from vtk_ocean.route.formats.records import Record
 from vtk_ocean.route.formats.values import (
     LENGTHS,
@@ -26,12 +27,14 @@ Cells = dict[int, str]  # a column's filled cells, by the index of their record
 HEIGHTS = ("depth", "altitude", "height")
 _UNIT = re.compile(r"(.*?) ?\b(?:units?|uom)")
 _HEMISPHERE = re.compile(r"(?:.* )?(?:hem|hemi|hemisphere|n ?s|e ?w)|north south|east west")
+_DATUM = re.compile(r"(?:.* )?(?:datum|crs|srs|srid|epsg)")
 _ORDER = re.compile(r"(?:\w+ )?(?:order|seq|sequence)(?: no| number)?")
 _NUMBERING = re.compile(r"(?:(?:wpt?|waypoint|point) ?)?(?:f?id|no|nr|num|number|index|n)?|column 1")
 _NO_HEIGHT = re.compile(  # numbers that programs add, and that say nothing of the dive
     r"(?:[xy]|time|date|heading|course|bearing|easting|northing|stroke|fill|marker|tessellate|extrude|"
     r"visibility|draw order)\b"
 )
+_ANY_LENGTH = re.compile(r"(?<=\d)\s*(?:m[eè]t\w+|f[eo]+t|fathoms?|fm|cm)$", re.IGNORECASE)
 _COMPASS = {"n": "lat", "s": "lat", "e": "lon", "w": "lon"}
 
 
@@ -65,6 +68,12 @@ def with_units(records: list[Record]) -> list[Record]:
         elif _HEMISPHERE.fullmatch(words):
             for index, text in cells.items():
                 own[index].values += _hemispheres(own[index], label, text)
+        elif _DATUM.fullmatch(words) and (
+            datum := other_datum_in(" ".join(map("EPSG {}".format, cells.values())))
+        ):
+            raise Unreadable(
+                f"the column {label!r} names the datum {datum[0]}. Give the places in WGS 84 degrees."
+            )
     return own
 
 
@@ -147,8 +156,9 @@ def _counts_the_rows(label: str, cells: Cells) -> bool:
 
 
 def _check_harmless(bare: set[int], label: str, cells: Cells) -> None:
-    """Refuse an unknown column that looks like units, hemispheres, or heights for the `bare` records."""
-    numeric = {index for index, text in cells.items() if _number(text) is not None}
+    """Refuse an unknown column that looks like heights for the `bare` records, or like any that is known."""
+    numeric = {index for index, text in cells.items() if _number(_ANY_LENGTH.sub("", text)) is not None}
+    ranks = [_number(text) or 0 for text in cells.values()]
     texts = {words_of(text) for text in cells.values()}
     if 2 * len(numeric) >= len(cells) and numeric <= bare:
         cure = "depth (below the surface) or altitude (above the seabed)"
@@ -156,6 +166,10 @@ def _check_harmless(bare: set[int], label: str, cells: Cells) -> None:
         cure = "unit"
     elif all(map(_compass_letters, texts)) and set("sw") & set("".join(map(_compass_letters, texts))):
         cure = "hemisphere"
+    elif len(ranks) > 2 and ranks != sorted(ranks) == list(range(1, len(ranks) + 1)):
+        cure = "order"
+    elif texts <= {"depth", "altitude", "alt"}:
+        raise Unreadable(f"the column {label!r} tells depths from altitudes. Give each a column of its own.")
     else:
         return
     raise Unreadable(f"the column {label!r} is not known, and may matter. Name it {cure}, or remove it.")

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from vtk_ocean.model.track import Track
+from vtk_ocean.readers.formats.tables import titles
+from vtk_ocean.route.formats.columns import HEIGHTS, with_units
 from vtk_ocean.route.formats.records import NO_CURRENT, Record, percent_without_current
 from vtk_ocean.route.formats.values import Unreadable, as_text, is_blank, meaning, text_of, words_of
 from vtk_ocean.settings.route import MAX_WAYPOINTS
@@ -30,10 +32,11 @@ _FORMULA = r"""(?=\s*['"=+\-@])"""
 
 def read(content: bytes) -> list[Record]:
     try:
-        header, rows = _header_and_rows(text_of(content))
+        title, header, rows = _title_header_and_rows(text_of(content))
         records = list(islice(_records(_labels(header), rows), MAX_WAYPOINTS + 1))
     except csv.Error as error:
         raise Unreadable(f"it is not a table ({error}). Save it as CSV.") from error
+    _require_as_titled(title, records)
     angles = (cell for each in records for label, cell in each.values if meaning(label)[0] in ("lon", "lat"))
     mark = "," if any("," in angle for angle in angles) else "."
     records = [Record(record.where, record.values, mark) for record in records]
@@ -77,7 +80,22 @@ def _is_total(last: Record, others: list[Record]) -> bool:
     return any(np.allclose(place, sums / count, rtol=0, atol=1e-3) for count in (1, len(others)))
 
 
-def _header_and_rows(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+def _require_as_titled(title: str, records: list[Record]) -> None:
+    """Refuse a title that gives the numbers another datum, or a unit that their labels do not."""
+    if datum := titles.other_datum_in(title):
+        raise Unreadable(f"its title names the datum {datum[0]}. Give the places in WGS 84 degrees.")
+    if length := titles.length_in(title):
+        cells = (item for record in with_units(records) for item in record.values)
+        for label, cell in cells:
+            name, unit = meaning(label)
+            if name in HEIGHTS and not unit and re.search(r"\d\s*$", cell):
+                raise Unreadable(
+                    f"its title speaks of {length}. Put the unit in the label, as in {label} (ft) or "
+                    f"{label} (m)."
+                )
+
+
+def _title_header_and_rows(text: str) -> tuple[str, list[str], Iterator[tuple[int, list[str]]]]:
     """The header is the first row that, with one of the separators, names a longitude and a latitude.
 
     A title may speak of them too, so a row does not count if another such comes before any numbers.
@@ -97,7 +115,7 @@ def _header_and_rows(text: str) -> tuple[list[str], Iterator[tuple[int, list[str
         )
     start, separator, header = found
     rows = _reader(chain(top[start + 1 :], lines), separator)
-    return header, ((start + 1 + rows.line_num, row) for row in rows)
+    return "".join(top[:start]), header, ((start + 1 + rows.line_num, row) for row in rows)
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:

@@ -8,7 +8,6 @@ from pyproj import CRS
 
 from vtk_ocean.errors import FileError, SettingError
 from vtk_ocean.geo.frame import GEOD
-from vtk_ocean.readers.bathymetry.fills import WithoutFills
 from vtk_ocean.readers.bathymetry.soundings.lattice import lattice_of
 from vtk_ocean.readers.bathymetry.soundings.spacing import Spacing, spacing_of
 from vtk_ocean.readers.cf import names
@@ -16,6 +15,7 @@ from vtk_ocean.readers.cf.coordinates import Pair, coordinate_pairs, direction_o
 from vtk_ocean.readers.cf.crs import crs_name
 from vtk_ocean.readers.cf.crs_resolver import CrsResolver
 from vtk_ocean.readers.dataset import LONGEST_SIDE, Store, Variable
+from vtk_ocean.readers.fills import WithoutFills
 from vtk_ocean.readers.grids.axis import Axis
 from vtk_ocean.readers.grids.rectilinear import RectilinearGrid
 from vtk_ocean.readers.packing import PACKING

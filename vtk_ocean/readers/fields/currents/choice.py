@@ -25,6 +25,10 @@ STATISTIC = re.compile(r"deviation|variance|accuracy|quality|error")
 PART_OF_CURRENT = re.compile(
     r"geostroph|ekman|tid(e|al)|barotropic|baroclinic|bolus|eddy|_due_to_|(depth|vertical(ly)?)_(averag|mean)"
 )
+ALONG_A_LINE = re.compile(r"(along|cross|across)[ -]?(shore|shelf|channel|slope|track|isobath|stream)")
+AT_THE_BED = re.compile(
+    r"\b(at|near)[ -](the )?(sea ?)?(floor|bed|bottom)|(?<!to )\bbottom (\w+ ){0,3}(vel|cur)|[uv] bottom"
+)
 HALVES = (  # a pattern, which half of the pair it marks, and what the pair then is
     (r"grid_eastward", 0, "grid"),
     (r"grid_northward", 1, "grid"),
@@ -166,6 +170,7 @@ def choose_components(catalog: Catalog, wanted: tuple[str, str] | None) -> Compo
             f"{first} is called baroclinic, which is the current less its mean over depth. Add the "
             f"barotropic part or, to take it as it is, give `current_variables={first.name},{second.name}`."
         )
+    _require_plain(first, second)
     others = [other for other in pairs if other.name != first.name]
     _require_one_product(first, second, others, catalog)
     left_out = {
@@ -174,6 +179,23 @@ def choose_components(catalog: Catalog, wanted: tuple[str, str] | None) -> Compo
     return Components(
         first, second, _to_or_from(second) if meaning == "speed" else meaning, (*left_out.items(),)
     )
+
+
+def _require_plain(first: Variable, second: Variable) -> None:
+    """Refuse a pair that its names would make east and north at the surface, and its labels do not."""
+    described = f"{first.standard_name} {first.long_name} {second.long_name}".replace("_", " ")
+    as_it_is = f"`current_variables={first.name},{second.name}`"
+    if not _half_in(first.standard_name) and (found := ALONG_A_LINE.search(described)):
+        raise FileError(
+            f"{first} and {second.name} are called {found[0]}, and the file does not say which way that is. "
+            f"Turn them to east and north or, to take them as they are, give {as_it_is}."
+        )
+    has_levels = any(names.Z_AXIS.fullmatch(dim.lower()) for dim in first.dims)
+    if not has_levels and AT_THE_BED.search(f"{first.name.lower().replace('_', ' ')} {described}"):
+        raise FileError(
+            f"{first} is the current at the seabed, and has no depth. To have it stand at the surface, give "
+            f"{as_it_is}."
+        )
 
 
 def _require_one_product(first: Variable, second: Variable, others: list[Variable], catalog: Catalog) -> None:

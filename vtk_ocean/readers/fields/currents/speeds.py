@@ -1,5 +1,7 @@
 """Stored speeds in metres a second, checked against what water can do."""
 
+import re
+
 import numpy as np
 
 from vtk_ocean.errors import FileError
@@ -36,8 +38,19 @@ def in_metres_a_second(values: Floats, variable: Variable, given: str | None) ->
                 "may be in cm/s: give its true unit with `current_units`."
             )
         values[fills | (sizes * scale > SURELY_FILL)] = np.nan
-    values *= scale
+    values *= -scale if _is_backwards(variable) else scale
     return values
+
+
+def _is_backwards(variable: Variable) -> bool:
+    """Whether a component is positive towards the west or the south."""
+    for text in (
+        variable.standard_name,
+        f"{variable.long_name} positive {variable.text('positive').lower()}",
+    ):
+        if ways := re.findall(r"(east|north|west|south)ward|positive\W+(?:to \w* ?)?(west|south)", text):
+            return not any(way in ("east", "north") for way, _ in ways)
+    return False
 
 
 def _packed_fills(variable: Variable, scale: float) -> list[float]:

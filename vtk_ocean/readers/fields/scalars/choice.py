@@ -37,8 +37,8 @@ QUANTITIES = (
     Quantity(
         "upward",
         r"(up|down)ward_sea_water_velocity|sea_water_(z|upward)_velocity",
-        r"ww?|wo|woce|vovecrtz|wvel|w_velocity|water_w|vertical_?velocity",
-        r"(upward|vertical)_((sea_)?water_)?(velocity|momentum)",
+        r"ww?|wo|wt|woce|vovecrtz|wvel|w_velocity|water_w|vertical_?velocity",
+        r"(upward|vertical|^z)_((sea_)?water_)?(velocity|momentum)",
     ),
     Quantity(
         "wave_height",

@@ -10,6 +10,7 @@ from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.fields.series import StoredStep
 from vtk_ocean.readers.fields.source import FileField
+from vtk_ocean.readers.fills import WithoutFills
 from vtk_ocean.support.arrays import Floats
 
 # The unit of each recognised quantity, and the values outside which it is an undeclared fill.
@@ -42,8 +43,9 @@ class FileScalar(FileField):
         return self.series.models[0]
 
     def true_values(self, stored: tuple[StoredStep, ...], levels: slice) -> tuple[Floats]:
-        (values,) = super().true_values(stored, levels)
-        variable = stored[0].variable
+        variable, at = stored[0]
+        cleaned = variable if self.quantity else WithoutFills(variable, np.zeros(0), self.report)
+        (values,) = super().true_values((StoredStep(cleaned, at),), levels)
         if self.zero_is_land:
             values[values == 0] = np.nan
         if self.quantity is None:
@@ -76,7 +78,9 @@ def conversion(variable: Variable, quantity: str) -> tuple[float, float]:
         described = f"{variable.standard_name} {variable.long_name}"
         if quantity == "wave_direction":
             return scale, 180.0 * bool(re.search(r"to_direction|towards?\b|\bgoing", described))
-        is_down = quantity == "upward" and ("downward" in described or variable.text("positive") == "down")
+        way = f"{described} positive {variable.text('positive').lower()}"
+        says_up = quantity != "upward" or re.search(r"upward|positive\W+up", described)
+        is_down = not says_up and re.search(r"downward|positive\W+down|down\W+positive", way)
         return (-scale if is_down else scale), 0.0
     raise FileError(f"{variable} is in {variable.units!r}, which does not convert to {UNITS[quantity]}.")
 

@@ -1,9 +1,9 @@
 """From columns of text to the variables of a log."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,8 @@ from vtk_ocean.support.arrays import Floats
 
 ROW = "row"
 LONGEST_CELL = 64  # characters that are kept
-CALENDAR_PARTS = ("year", "month", "day", "hour", "minute", "second")
-FILLS = (-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0)
+DATE_PARTS = ("year", "month", "day")
+CLOCK_PARTS = ("hours?|hrs?|hh", "minutes?|mins?|mn|mm", "seconds?|secs?|ss")
 Where = Callable[[int], str]  # a row's place in its file, such as "line 12"
 
 
@@ -52,6 +52,9 @@ class Column:
         numbers = None if self.role == "id" else plain_numbers(cells, mark)
         self._parts.append(_stripped(cells) if numbers is None else numbers)
         self.is_text = numbers is None
+
+    def replace(self, values: Floats) -> None:
+        self._parts = [values]
 
     @property
     def stated_unit(self) -> str:
@@ -97,11 +100,13 @@ def _stripped(cells: Sequence[str] | NDArray[Any]) -> Texts:
     return texts
 
 
-def dataset_of(path: Path, columns: Sequence[Column], where: Where, assumed: list[str]) -> Dataset:
-    """A dataset like a CF trajectory."""
+def dataset_of(
+    path: Path, columns: Sequence[Column], where: Where, assumed: list[str], zone: str = ""
+) -> Dataset:
+    """A dataset like a CF trajectory. `zone` is for times that state none."""
     dataset = Dataset(str(path), path.resolve(), {"featuretype": "trajectory"}, assumed=assumed)
     clock, used = _clock(path, columns)
-    seconds, unit = _times(path, clock, where, assumed)
+    seconds, unit = _times(path, clock, _zone(path, columns) or zone, where, assumed)
     sizes = {ROW: len(seconds)}
     dataset.add("time", sizes, seconds, {"units": unit, "standard_name": "time"})
     for column in columns:
@@ -124,7 +129,7 @@ def dataset_of(path: Path, columns: Sequence[Column], where: Where, assumed: lis
                 f"{len(others):,} of the cells of {name} in {path} are no numbers, such as {cell[:40]!r} on "
                 f"{where(row)}. They are left empty."
             )
-        dataset.add(name, sizes, values, {"units": column.stated_unit, "missing_value": FILLS})
+        dataset.add(name, sizes, values, {"units": column.stated_unit})
     return dataset
 
 
@@ -135,31 +140,65 @@ def _clock(path: Path, columns: Sequence[Column]) -> tuple[Column, list[Column]]
     times, days = ([column for column in firsts if column.role == role] for role in ("time", "date"))
     of_day = [time for time in times if re.match(r"\d\d?(:\d\d|\.\d\d\.\d\d(?!\d))", firsts[time])]
     dated = [time for time in times if time not in of_day and _has_date(firsts[time])]
-    named = {column.name.lower(): column for column in columns}
     if dated:
         return dated[0], []
-    if days and (of_day or times):
-        day, time = days[0], (of_day or times)[0]
-        if not of_day and not (len(firsts[time]) in (5, 6) and firsts[time].isdigit() and not time.unit):
-            raise FileError(f"{path} has a date, and a time of {firsts[time]!r}. Write that like 13:45:00.")
-        dates = _each_once(day.texts(), _day_alone)
-        clock = time.texts().tolist() if of_day else _each_once(time.texts(), _with_colons)
-        cells = [f"{a} {b}" if a and b else "" for a, b in zip(dates, clock, strict=True)]
-        return _made(f"{day.label} {time.label}", cells), []
-    if not days and set(CALENDAR_PARTS[:3]) <= named.keys():
-        parts = [named[name] for name in CALENDAR_PARTS if name in named]
-        rows = zip(*(part.texts().tolist() for part in parts), strict=True)
-        form = "{}-{}-{} {:0>2}:{:0>2}:{:0>2}"
-        cells = [form.format(*row, 0, 0, 0) if all(row) else "" for row in rows]
-        if of_day:
-            cells = [
-                f"{a.split()[0]} {b}" if a and b else ""
-                for a, b in zip(cells, of_day[0].texts(), strict=True)
-            ]
-        return _made("time", cells), parts
-    if not firsts:
-        raise FileError(f"The times in {path} are all empty. A log needs them.")
-    return (days or times)[0], []
+    parts = _named(columns, DATE_PARTS)
+    if not days and len(parts) < len(DATE_PARTS):
+        if not firsts:
+            raise FileError(f"The times in {path} are all empty. A log needs them.")
+        return times[0], []
+    if days:
+        label, used, dates = days[0].label, [], _each_once(days[0].texts(), _day_alone)
+    else:
+        label, used, dates = "time", parts, _joined(parts, "{}-{}-{}")
+    clock: Iterable[str]
+    if of_day:
+        label, clock = f"{label} {of_day[0].label}", of_day[0].texts().tolist()
+    elif _named(columns, CLOCK_PARTS[:1]) and ":" not in firsts.get(days[0] if days else parts[0], ""):
+        hours = _named(columns, CLOCK_PARTS)
+        label, used, clock = f"{label} {hours[0].label}", used + hours, _clock_of(path, hours)
+    elif times:
+        first = firsts[times[0]]
+        if not (len(first) in (5, 6) and first.isdigit() and not times[0].unit):
+            raise FileError(f"{path} has a date, and a time of {first!r}. Write that like 13:45:00.")
+        label, clock = f"{label} {times[0].label}", _each_once(times[0].texts(), _with_colons)
+    else:
+        return (days[0], []) if days else (_made(label, list(dates)), used)
+    return _made(label, [f"{a} {b}" if a and b else "" for a, b in zip(dates, clock, strict=True)]), used
+
+
+def _named(columns: Sequence[Column], spellings: Sequence[str]) -> list[Column]:
+    """A column for each spelling, up to the first that has none."""
+    found = (next((c for c in columns if re.fullmatch(each, c.name.lower())), None) for each in spellings)
+    return list(filter(None, takewhile(bool, found)))
+
+
+def _joined(parts: Sequence[Column], form: str) -> Iterator[str]:
+    rows = zip(*(part.texts().tolist() for part in parts), strict=True)
+    return (form.format(*row) if all(row) else "" for row in rows)
+
+
+def _clock_of(path: Path, parts: Sequence[Column]) -> Iterator[str]:
+    """Times of day from hours, minutes and seconds, of which any may have decimals."""
+    if ":" in parts[0].first():
+        return iter(parts[0].texts().tolist())
+    seconds = np.sum([part.numbers()[0] * 60.0 ** (2 - at) for at, part in enumerate(parts)], axis=0).round(3)
+    if ((seconds < 0) | (seconds > 86_400)).any():
+        raise FileError(
+            f"In {path}, {parts[0].name} is not from 0 to 24. Write the time of day like 13:45:00."
+        )
+    return (
+        f"{s // 3600:.0f}:{s // 60 % 60:02.0f}:{s % 60:06.3f}" if s >= 0 else "" for s in seconds.tolist()
+    )
+
+
+def _zone(path: Path, columns: Sequence[Column]) -> str:
+    """What a column of time zones says, or ''."""
+    named = (c for c in columns if re.fullmatch(r"tz|time.?zone|(utc|gmt|tz).?offset", c.name.lower()))
+    zones = sorted({cell for column in named for cell in np.unique(column.texts()).tolist()} - {""})
+    if len(zones) > 1:
+        raise FileError(f"{path} is in the time zones {zones[0]} and {zones[1]}. Write each after its time.")
+    return re.sub(r"^(?=[-+])", "UTC", re.sub(r"^(?=\d)", "+", zones[0].upper())) if zones else ""
 
 
 def _each_once(cells: Texts, change: Callable[[str], str]) -> Iterator[str]:
@@ -189,12 +228,12 @@ def _made(label: str, cells: list[str]) -> Column:
     return column
 
 
-def _times(path: Path, clock: Column, where: Where, assumed: list[str]) -> tuple[Floats, str]:
+def _times(path: Path, clock: Column, zone: str, where: Where, assumed: list[str]) -> tuple[Floats, str]:
     first = clock.first()
     try:
         is_digits = are_digits_of_dates([first]) and are_digits_of_dates(clock.texts())
         if number_in(first, "." if "." in first else ",") is None or is_digits:
-            seconds, unit, has_zone = seconds_of(clock.texts(), f"{clock.label} {clock.unit}")
+            seconds, unit, has_zone = seconds_of(clock.texts(), f"{clock.label} {clock.unit}", zone)
             if not has_zone:
                 assumed.append(f"The times in {path} state no time zone, so UTC is assumed.")
             return seconds, unit

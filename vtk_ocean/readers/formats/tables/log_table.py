@@ -14,8 +14,10 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.cells import BLANK
-from vtk_ocean.readers.formats.tables.log_columns import CALENDAR_PARTS, Column, dataset_of
+from vtk_ocean.readers.formats.tables.log_columns import DATE_PARTS, Column, dataset_of
+from vtk_ocean.readers.formats.tables.log_qualifiers import qualified
 from vtk_ocean.readers.formats.tables.text import COMMENT, first_lines
+from vtk_ocean.readers.formats.tables.titles import zone_in
 
 SEPARATORS = ",;\t| "
 TITLE_ROWS = 200
@@ -31,6 +33,7 @@ class Header(NamedTuple):
     line: int  # from 1
     separator: str
     labels: list[str]
+    title: str  # the lines above it
 
 
 def find_header(path: Path) -> Header | None:
@@ -43,7 +46,8 @@ def find_header(path: Path) -> Header | None:
         line = line[:50_000].lstrip("#%\ufeff ").replace("\0", "")
         splits = ((separator, next(_reader([line], separator))) for separator in SEPARATORS)
         if named := next((split for split in splits if _names_a_log(split[1])), None):
-            found = Header(encoding, number, *named)  # a title may name them too, so look further
+            found = Header(encoding, number, *named, " ".join(lines[: number - 1]))
+        # A title may name them too, so the header is the last such line before any numbers.
         elif found and re.search(rf"\d\W*{re.escape(found.separator)}\W*\d", line):
             break
     return found
@@ -57,7 +61,8 @@ def open_log_table(path: Path, header: Header) -> Dataset:
         raise FileError(f"{path} has a header and no rows. Download or export it again.")
     lines = np.concatenate(table.lines)
     assumed = [f"The last line of {path} is cut short, so it is left out."] * bool(table.short)
-    return dataset_of(path, table.columns, lambda row: f"line {lines[row]}", assumed)
+    columns = qualified(path, table.columns, header.title)
+    return dataset_of(path, columns, lambda row: f"line {lines[row]}", assumed, zone_in(header.title))
 
 
 class _Table:
@@ -162,7 +167,7 @@ def _reader(lines: Iterable[str], separator: str) -> "csv._reader":  # type: ign
 def _names_a_log(labels: list[str]) -> bool:
     names = [Column(label).name.lower() for label in labels]
     roles = {meaning(name).role for name in names}
-    has_time = bool(roles & {"time", "date"}) or set(CALENDAR_PARTS[:3]) <= set(names)
+    has_time = bool(roles & {"time", "date"}) or set(DATE_PARTS) <= set(names)
     return has_time and {"lon", "lat"} <= roles
 
 

@@ -14,6 +14,11 @@ from vtk_ocean.readers.formats.tables.cells import Texts
 from vtk_ocean.support.arrays import Floats, Ints
 
 SPREADSHEET_DAYS = "days since 1899-12-30"
+_DAY_NUMBERS = {  # from about 1970 to 2080
+    (1970, 2080): "a decimal year",
+    (7.2e5, 7.6e5): "MATLAB's datenum",
+    (2.44e6, 2.48e6): "a Julian date",
+}
 _AT_ONCE = 8192  # rows
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(
@@ -40,6 +45,11 @@ def unit_of_numbers(values: Floats, label: str, unit: str) -> str:
     usual = float(np.median(known)) if known.size else 0.0
     if "since" in unit.lower():
         return unit
+    if re.match(r"gps.?(time|sec)", label.lower()) and usual > 3e8:
+        raise BadTime(
+            int(np.argmax(np.isfinite(values))),
+            "may count from 1970, or from 1980 as GPS does. Call the column 'unix time', or give UTC dates",
+        )
     step = unit if units.factor(unit, "s") else ""
     for name in [step] if step else ["s", "ms", "us", "ns"]:
         if 3e8 < usual * (units.factor(name, "s") or 0) < 4.2e9:  # 1979 to 2103
@@ -48,6 +58,13 @@ def unit_of_numbers(values: Floats, label: str, unit: str) -> str:
         return step
     if 7.2e5 < usual < 7.6e5 and "datenum" in label.lower():
         return "days since -0001-12-31"
+    for (least, most), kind in _DAY_NUMBERS.items():
+        if known.size and least < known.min() and known.max() < most and (known % 1).any():
+            raise BadTime(
+                int(np.argmax(np.isfinite(values))),
+                f"may be seconds or {kind}. Call the column '{label} (s)', or write dates like "
+                "2024-01-31T13:45:00Z",
+            )
     if 29_000 < usual < 60_000 and known.min() > 20_000 and np.median(np.diff(np.unique(known))) < 0.09:
         if "date" in label.lower():
             return SPREADSHEET_DAYS
@@ -64,14 +81,17 @@ def are_digits_of_dates(cells: Iterable[str]) -> bool:
     return all(map(_DIGITS.fullmatch, filter(None, cells)))
 
 
-def seconds_of(cells: Texts, header: str) -> tuple[Floats, str, bool]:
+def seconds_of(cells: Texts, header: str, other_zone: str = "") -> tuple[Floats, str, bool]:
     """The seconds, their CF unit, and whether their time zone is known. An empty cell is NaN.
 
     The header may give the zone, and the order of the day and the month, as in "time (dd/mm/yyyy)".
+    `other_zone` is for times whose zone neither they nor the header give.
     """
     stated = re.search(r"(?<![A-Z])(?:UTC|GMT)\s*(?:[-+]\d\d?(?::?\d\d)?)?", header.upper())
     named = re.search(r"(?i:local)|\b(?:[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|A[CEW][SD]T|NZ[SD]T)\b", header)
     usual_zone = stated[0] if stated else named[0].upper() if named else ""
+    if not stated and other_zone:
+        usual_zone = other_zone.upper()
     filled = np.flatnonzero(cells != "")
     firsts, more, run = _runs(cells[filled])
     parts = {row: _parts(row, str(cells[row])) for row in filled[firsts].tolist()}
@@ -158,11 +178,22 @@ def _fields(day: str) -> tuple[list[str], int]:
 
 
 def _order_of(first_rows: dict[str, int], header: str) -> str:
-    """ "dm" or "md", for dates of three numbers that end in the year."""
+    """ "dm" or "md", for dates of three numbers that end in the year; "ym" if a short year comes first."""
+    if re.search(r"\by+\W?m+\W?d", header):
+        return "ym"
     if stated := re.search(r"\b(d+\W?m+|m+\W?d+)\W?y", header):
         return "dm" if stated[1][0] == "d" else "md"
     numbers = {day: _fields(day)[0] for day in first_rows}
     pairs = {day: (int(n[0]), int(n[1])) for day, n in numbers.items() if len(n) == 3 and len(n[0]) < 3}
+    short = {day: n for day, n in numbers.items() if day in pairs and len(n[2]) == 2}
+    # From day to day the year stays, and with hyphens it comes first as often as last.
+    are_days = len({n[2] for n in short.values()}) > len({n[0] for n in short.values()})
+    may_lead = all(int(n[1]) <= 12 and 0 < int(n[2]) <= 31 and n[0] != n[2] for n in short.values())
+    if short and may_lead and (are_days or all("-" in day for day in short)):
+        raise BadTime(
+            min(first_rows[day] for day in short),
+            "may have the year first or last. Add (yy/mm/dd), (dd/mm/yy) or (mm/dd/yy) to the column's name",
+        )
     if any(second > 12 for _, second in pairs.values()):
         return "md"
     doubtful = [day for day, (first, second) in pairs.items() if first != second and "." not in day]
@@ -182,7 +213,7 @@ def _midnight(row: int, text: str, order: str) -> float:
         elif len(numbers) == 1 and len(digits := numbers[0]) == 8:
             year, month, day = digits[:4], int(digits[4:6]), digits[6:]
         else:
-            year, middle, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+            year, middle, day = numbers if len(numbers[0]) == 4 or order == "ym" else numbers[::-1]
             month, day = (int(day), middle) if order == "md" and len(numbers[0]) < 4 else (int(middle), day)
         century = 0 if len(year) > 2 else 1900 if int(year) > 68 else 2000
         return 86_400.0 * (date(century + int(year), month, int(day)) - date(1970, 1, 1)).days

@@ -13,6 +13,7 @@ from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.inputs import START, Input
+from vtk_ocean.readers.formats.tables import titles
 from vtk_ocean.readers.formats.tables.point_layout import Layout, layout_of, place_columns, role_of, words_of
 from vtk_ocean.readers.formats.tables.point_rows import read_columns
 from vtk_ocean.support.arrays import Floats
@@ -43,7 +44,7 @@ def open_point_table(file: Input) -> Dataset:
         raise FileError(f"{file.name} has no points. Export it again.")
 
     title = " ".join(layout.title[: -1 if layout.labels else None])
-    dataset = file.dataset({"crs": _stated_crs(file, title)})
+    dataset = file.dataset({"crs": _stated_crs(file, title) or _other_datum(file, layout, columns[y])})
     dataset.assumed += _order_assumed(layout, columns, file.name)
     for place, label in enumerate(labels):
         role, unit = role_of(label)[0], _unit_of(label, layout.units[place : place + 1])
@@ -143,14 +144,13 @@ def _height_attributes(label: str, unit: str, title: str) -> dict[str, Any]:
     """What the label leaves open, the title may say."""
     role, rest = role_of(label)
     way = re.search(r"positive[ _=:]*(up|down)", f"{label} {title}", re.IGNORECASE)
-    in_title = re.search(r"\b(feet|fathoms?)\b|(?<=[(\[])ft(?=[)\]])|(?<=\bin )ft\b", title, re.IGNORECASE)
     datum = DATUM.search(rest)
     unknown = (
         "" if datum or way else "".join(units.IN_BRACKETS.findall(label)[:1])
     )  # refused later, as a unit
     return {
         "long_name": f"{label}, the {role} of the sea floor",
-        "units": unit or unknown or (in_title[0] if in_title else ""),
+        "units": unit or unknown or titles.length_in(title),
         "positive": way[1].lower() if way else "",
         "vertical_datum": datum[0].upper() if datum else "",
     }
@@ -162,6 +162,12 @@ def _stated_crs(file: Input, title: str) -> str:
         return sidecar.read_text(errors="replace")
     code = re.search(r"EPSG\W*(\d{4,5})", title, re.IGNORECASE)
     return f"EPSG:{code[1]}" if code else ""
+
+
+def _other_datum(file: Input, layout: Layout, y: Floats) -> str:
+    """The CRS of degrees on a datum that the title or a column names."""
+    datum = titles.other_datum_in(file.start.decode(layout.encoding, "replace"))
+    return datum[1] if datum and not (np.abs(y) > 90).any() else ""
 
 
 @dataclass(frozen=True)

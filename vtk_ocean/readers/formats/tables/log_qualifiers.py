@@ -1,0 +1,110 @@
+"""A log's columns that complete another: its minutes, its hemisphere, its unit or its datum.
+
+Each is applied, or the table is refused. So is what a title says of units and datums.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from vtk_ocean.errors import FileError
+from vtk_ocean.readers.cf.log_names import meaning
+from vtk_ocean.readers.formats.tables import titles
+from vtk_ocean.readers.formats.tables.log_columns import Column
+from vtk_ocean.support.arrays import Floats
+
+_PART = re.compile(r"(lon|lat)[a-z]* (min|sec)(?:ute|ond)?s?")
+_UNIT = re.compile(r"(.*?) ?\b(?:units?|uom)")
+_HEMISPHERE = re.compile(r"(?:.* )?(?:hem|hemi|hemisphere|n ?s|e ?w)|(?:lon|lat)[a-z]* (?:dir|direction|ref)")
+_DATUM = re.compile(r"(?:.* )?(?:datum|crs|srs|srid|epsg)")
+_LENGTHS = ("depth", "height", "altitude")
+
+
+def qualified(path: Path, columns: Sequence[Column], title: str) -> list[Column]:
+    """The columns without those that were applied to others."""
+    kept = list(columns)
+    for column in sorted(columns, key=lambda each: not _PART.fullmatch(_words(each))):
+        words = _words(column)
+        if part := _PART.fullmatch(words):
+            is_applied = _add_part(_best(kept, part[1], besides=column), column, part[2])
+        elif _HEMISPHERE.fullmatch(words):
+            is_applied = _sign(path, kept, column)
+        elif unit := _UNIT.fullmatch(words):
+            is_applied = _set_unit(path, kept, column, meaning(unit[1]).role if unit[1] else "depth")
+        else:
+            is_applied = False
+        if is_applied:
+            kept.remove(column)
+    datums = (f"EPSG {cell}" for c in columns if _DATUM.fullmatch(_words(c)) for cell in _distinct(c))
+    if datum := titles.other_datum_in(" ".join([title, *datums])):
+        raise FileError(f"{path} names the datum {datum[0]}. Give its places in WGS 84 degrees.")
+    bare = [column.name for column in kept if column.role in _LENGTHS and not column.stated_unit]
+    if bare and (length := titles.length_in(title)):
+        raise FileError(
+            f"The title of {path} speaks of {length}. Put the unit in the label, as in {bare[0]} (ft) or "
+            f"{bare[0]} (m)."
+        )
+    return kept
+
+
+def _words(column: Column) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.label).lower()))
+
+
+def _distinct(column: Column) -> list[str]:
+    return list(filter(None, np.unique(column.texts()).tolist()))
+
+
+def _best(columns: list[Column], role: str, besides: Column | None = None) -> Column | None:
+    fitting = (c for c in columns if c.role == role and c is not besides and not _PART.fullmatch(_words(c)))
+    return min(fitting, key=lambda column: column.rank, default=None)
+
+
+def _plain(column: Column | None) -> Floats | None:
+    """Its numbers, unless some cells are none, which is refused later."""
+    values, others = column.numbers() if column else (None, {})
+    return None if others else values
+
+
+def _add_part(degrees: Column | None, column: Column, part: str) -> bool:
+    """Beside degrees that have decimals of their own, a "min" is a minimum."""
+    values, more = _plain(degrees), _plain(column)
+    if degrees is None or values is None or more is None or ((more < 0) | (more >= 60)).any():
+        return False
+    if (np.abs(values * 60 - np.round(values * 60)) > 1e-9).any() or (
+        part == "min" and (values % 1 > 0).any()
+    ):
+        return False
+    degrees.replace(values + np.copysign(more / (60 if part == "min" else 3600), values))
+    return True
+
+
+def _sign(path: Path, columns: list[Column], column: Column) -> bool:
+    cells, index = np.unique(column.texts(), return_inverse=True)
+    sides = [re.sub(r"(?<=[ns])(?:or|ou)th|(?<=e)ast|(?<=w)est|ern|\W", "", cell.lower()) for cell in cells]
+    if not all(re.fullmatch("[ns]?[ew]?", side) for side in sides):
+        return False  # such as a velocity from north to south
+    for role, (plus, minus) in (("lon", "ew"), ("lat", "ns")):
+        place = _best(columns, role)
+        if place is not None and (values := _plain(place)) is not None:
+            is_plus, is_minus = (np.array([way in side for side in sides])[index] for way in (plus, minus))
+            if (values[is_plus] < 0).any():
+                raise FileError(f"In {path}, {place.name} is both negative and {plus.upper()}. Keep one.")
+            place.replace(np.where(is_minus, -np.abs(values), values))
+    return True
+
+
+def _set_unit(path: Path, columns: list[Column], column: Column, role: str) -> bool:
+    target, stated = _best(columns, role) if role else None, _distinct(column)
+    is_anyones = not _UNIT.sub(r"\1", _words(column))
+    if target is None or not stated:
+        return False
+    if is_anyones and not any(re.fullmatch(r"(?i)ft|feet|fathoms?|fm|cm", unit) for unit in stated):
+        return False  # it is some measurement's, or the metre
+    if len(stated) > 1 or target.stated_unit.lower() not in ("", stated[0].lower()):
+        listed = " and ".join(filter(None, [target.stated_unit, *stated[:3]]))
+        raise FileError(f"By {column.label}, {target.label} in {path} is in {listed}. Give it one unit.")
+    target.unit = stated[0]
+    return True
