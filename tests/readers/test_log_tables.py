@@ -27,6 +27,7 @@ def read(tmp_path):
     "text",
     [
         CLEAN,
+        "Times in UTC (the ship kept UTC+2). Currents in feet per second\n" + CLEAN.replace("Z", ""),
         "\ufeffDive 7: time, lon, lat\r\n\r\n" + CLEAN.replace("\n", "\r\n,,,,\r\n"),
         CLEAN.replace(",", ";").replace(".", ","),
         "# " + CLEAN.replace(",\n", ",NaN\n").replace(",", "   ") + "2024-02-01T00:01:00Z -4.",
@@ -80,6 +81,7 @@ def test_a_column_of_names_makes_several_tracks(read, encoding):
         ("time,", "Depths in feet\ntime,", "speaks of feet"),
         ("time,", "# Datum: ED50\ntime,", "datum ED50"),
         (CLEAN, "All in local time\n" + CLEAN.replace("Z", ""), "time zone LOCAL"),
+        (CLEAN, "date,time,lon,lat\n2024-01-31,,4,60\n,13:45,4,60\n", "both a date and a time"),
         ("2024-0", "24-0", "year first or last"),
     ],
 )

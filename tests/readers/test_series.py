@@ -192,3 +192,11 @@ def test_times_as_text_are_read_or_refused(nc):
 def test_steps_in_an_unknown_unit_are_not_put_an_hour_apart(nc):
     with pytest.raises(FileError, match="in 'Julian days'"):
         field(nc(axes(), flow(dims=DIMS), time=("time", [60, 61], {"units": "Julian days"})))
+
+
+def test_files_whose_levels_differ_in_their_unit_are_refused(nc):
+    def at(hour, unit):
+        return nc(axes(), hours(hour), flow(dims="time z lat lon"), z=("z", [0, 10], {"units": unit}))
+
+    with pytest.raises(FileError, match="differ in z"):
+        field([at(0, "m"), at(1, "ft")])

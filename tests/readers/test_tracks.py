@@ -342,6 +342,7 @@ def test_the_output_of_parcels_3(suffix, tmp_path):
     [
         {"depth": ((), 15.0, {"units": "m", "standard_name": "depth"})},
         {"level": ("obs", [15.0] * 3, {"units": "m", "axis": "Z", "positive": "down"})},
+        {"depth": ((), 200.0), "z": ("obs", [-15.0] * 3)},
         {"depth": ("obs", [15.0, -9999.0, 15.0])},
         {"depth": ("obs", [500.0] * 3, {"long_name": "bottom depth"}), "z": ("obs", [-15.0] * 3)},
         {"z": ("obs", [2.0] * 3, {"long_name": "height above seabed"}), "ele": ("obs", [-15.0] * 3)},

@@ -204,6 +204,9 @@ def test_a_cell_size_that_is_far_too_fine_is_refused(tmp_path):
         (table("Datum: ED50\nlon,lat,depth\n"), "ED50", -1234.5),
         (table("lon,lat,depth,datum\n", "{},{},{},ED-50"), "ED50", -1234.5),
         (table("Depths in centimetres\nlon,lat,depth\n"), "WGS 84", -12.345),
+        (table("Lines in feet, depths in metres\nlon,lat,depth\n"), "WGS 84", -1234.5),
+        (table("Depth accuracy (cm): 5\nEvery 50 feet\nlon,lat,depth\n"), "WGS 84", -1234.5),
+        (table("Converted from ED50 to WGS84\nlon,lat,depth\n"), "WGS 84", -1234.5),
     ],
 )
 def test_a_title_or_a_column_gives_the_datum_or_the_unit(tmp_path, text, crs, deepest):

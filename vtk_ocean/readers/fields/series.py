@@ -9,7 +9,7 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.geo.timeline import MONTH, Timeline
 from vtk_ocean.readers.catalog import Catalog
-from vtk_ocean.readers.cf import names
+from vtk_ocean.readers.cf import names, units
 from vtk_ocean.readers.cf.coordinates import direction_of
 from vtk_ocean.readers.cf.times import Times, date_of, period_of, times_of
 from vtk_ocean.readers.dataset import Variable
@@ -130,6 +130,8 @@ def _require_same_place(variable: Variable, model: Variable) -> None:
             whole = is_level or len(dims) == 1
             at = {dim: slice(None) if whole else np.array([0, coordinate.sizes[dim] - 1]) for dim in dims}
             ours, theirs = coordinate.read(at, np.float64), twin.read(at, np.float64)
+            if is_level and (scale := units.factor(twin.units, "m")):
+                theirs *= scale / (units.factor(coordinate.units, "m") or scale)
             if ours.shape != theirs.shape or (np.abs(ours - theirs) > 1e-3).any():
                 raise _no_series(variable, model, f"differ in {name}")
 

@@ -37,14 +37,12 @@ def candidates(dataset: Dataset) -> Candidates:
     found = defaultdict(list)
     for variable in dataset.variables.values():
         role, rank, _ = _meaning(variable)
-        is_fixed_depth = role in ("depth", "height") and variable.name not in dataset.texts  # as a drogue's
-        if (
-            role
-            and (variable.dims or is_fixed_depth)
-            and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC"))
-        ):
-            size = -len(variable.dims), -max(variable.sizes.values(), default=0)
+        if role and variable.dims and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC")):
+            size = -len(variable.dims), -max(variable.sizes.values())
             found[role].append(((*size, rank), variable))
+    if not found.keys() & {"depth", "height", "pressure"}:
+        fixed = [variable for variable in dataset.variables.values() if role_of(variable) == "depth"]
+        found["depth"] = [((0, 0, 0), variable) for variable in fixed if len(fixed) == 1]  # as a drogue's
     return defaultdict(
         list,
         {

@@ -68,12 +68,9 @@ def with_units(records: list[Record]) -> list[Record]:
         elif _HEMISPHERE.fullmatch(words):
             for index, text in cells.items():
                 own[index].values += _hemispheres(own[index], label, text)
-        elif _DATUM.fullmatch(words) and (
-            datum := other_datum_in(" ".join(map("EPSG {}".format, cells.values())))
-        ):
-            raise Unreadable(
-                f"the column {label!r} names the datum {datum[0]}. Give the places in WGS 84 degrees."
-            )
+        elif _DATUM.fullmatch(words):
+            for name, _ in filter(None, (other_datum_in(f"EPSG {text}") for text in cells.values())):
+                raise Unreadable(f"the column {label!r} names the datum {name}. Give WGS 84 degrees.")
     return own
 
 

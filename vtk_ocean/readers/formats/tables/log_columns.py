@@ -229,7 +229,8 @@ def _made(label: str, cells: list[str]) -> Column:
 
 
 def _times(path: Path, clock: Column, zone: str, where: Where, assumed: list[str]) -> tuple[Floats, str]:
-    first = clock.first()
+    if not (first := clock.first()):
+        raise FileError(f"No row of {path} has both a date and a time of day. A log needs them.")
     try:
         is_digits = are_digits_of_dates([first]) and are_digits_of_dates(clock.texts())
         if number_in(first, "." if "." in first else ",") is None or is_digits:

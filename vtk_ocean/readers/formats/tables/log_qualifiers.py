@@ -38,7 +38,7 @@ def qualified(path: Path, columns: Sequence[Column], title: str) -> list[Column]
         if is_applied:
             kept.remove(column)
     datums = (f"EPSG {cell}" for c in columns if _DATUM.fullmatch(_words(c)) for cell in _distinct(c))
-    if datum := titles.other_datum_in(" ".join([title, *datums])):
+    if datum := next(filter(None, map(titles.other_datum_in, [title, *datums])), None):
         raise FileError(f"{path} names the datum {datum[0]}. Give its places in WGS 84 degrees.")
     bare = [column.name for column in kept if column.role in _LENGTHS and not column.stated_unit]
     if bare and (length := titles.length_in(title)):

@@ -46,7 +46,7 @@ def find_header(path: Path) -> Header | None:
         line = line[:50_000].lstrip("#%\ufeff ").replace("\0", "")
         splits = ((separator, next(_reader([line], separator))) for separator in SEPARATORS)
         if named := next((split for split in splits if _names_a_log(split[1])), None):
-            found = Header(encoding, number, *named, " ".join(lines[: number - 1]))
+            found = Header(encoding, number, *named, "\n".join(lines[: number - 1]))
         # A title may name them too, so the header is the last such line before any numbers.
         elif found and re.search(rf"\d\W*{re.escape(found.separator)}\W*\d", line):
             break

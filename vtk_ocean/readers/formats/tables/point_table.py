@@ -43,7 +43,7 @@ def open_point_table(file: Input) -> Dataset:
     if not len(columns[x]):
         raise FileError(f"{file.name} has no points. Export it again.")
 
-    title = " ".join(layout.title[: -1 if layout.labels else None])
+    title = "\n".join(layout.title[: -1 if layout.labels else None])
     dataset = file.dataset({"crs": _stated_crs(file, title) or _other_datum(file, layout, columns[y])})
     dataset.assumed += _order_assumed(layout, columns, file.name)
     for place, label in enumerate(labels):
