@@ -365,3 +365,23 @@ def test_a_logs_other_datum_and_undeclared_fills(saved):
     (track,) = vo.read_tracks(saved(dive(2, oxygen=([200.0, -9999.0], {"grid_mapping": "crs"})) | crs))
     expected = Transformer.from_crs(4230, 4326, always_xy=True).transform([4.0, 4.01], [60.0, 60.0])
     np.testing.assert_allclose([track.lon, track.lat, track["oxygen"]], [*expected, [200, NAN]], atol=2e-5)
+
+
+@pytest.mark.parametrize("has_empty_places", [False, True])
+def test_fixes_on_a_clock_of_their_own_place_the_samples(saved, has_empty_places):
+    variables = {
+        "TIME": ("TIME", [1.0, 2.0, 3.0], HOURS),
+        "DEPTH": ("TIME", [10.0, 90.0, 10.0]),
+        "TEMP": ("TIME", [5.0, 50.0, 7.0]),
+        "TEMP_QC": ("TIME", np.array([b"1", b"4", b"1"])),
+        "TIME_GPS": ("TIME_GPS", [0.0, 120.0, 240.0], HOURS | {"units": "minutes since 2020-01-01"}),
+        "LONGITUDE_GPS": ("TIME_GPS", [4.0, 4.1, 4.04], LON),
+        "LONGITUDE_GPS_QC": ("TIME_GPS", [1, 4, 1]),
+        "LATITUDE_GPS": ("TIME_GPS", [60.0] * 3, LAT),
+    }
+    empty = dict.fromkeys(["LONGITUDE", "LATITUDE"] * has_empty_places, ("TIME", [NAN] * 3))
+    (track,) = vo.read_tracks(saved(variables | empty))
+    np.testing.assert_allclose(track.lon, 4 + track["time_s"] / 360_000)
+    np.testing.assert_allclose(track.depth[[1, 2, 4]], [10, 90, 10])
+    np.testing.assert_allclose(track["temperature"][[1, 2, 4]], [5, NAN, 7])
+    assert track["position_interpolated"].tolist() == [0, 1, 1, 1, 1, 0]

@@ -20,6 +20,7 @@ from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import cleaning, quantities
 from vtk_ocean.readers.tracks.about import is_a_count
 from vtk_ocean.readers.tracks.choice import is_log
+from vtk_ocean.readers.tracks.fixes import with_fixes_as_rows
 from vtk_ocean.readers.tracks.log import Log, NoSamples, Tally
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
@@ -72,7 +73,7 @@ def _logs_of(datasets: Sequence[Dataset], report: ReadReport, tally: Tally) -> l
     for dataset in datasets:
         own = ReadReport()
         try:
-            logs.append(Log(dataset, own, tally))
+            logs.append(Log(with_fixes_as_rows(dataset), own, tally))
         except NoSamples as error:
             empty.append(error)
         for sentence in own.assumed:
