@@ -7,11 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.geo.timeline import Timeline
+from vtk_ocean.geo.timeline import MONTH, Timeline
 from vtk_ocean.readers.catalog import Catalog
-from vtk_ocean.readers.cf import names
+from vtk_ocean.readers.cf import names, units
 from vtk_ocean.readers.cf.coordinates import direction_of
-from vtk_ocean.readers.cf.times import Times, date_of, times_of
+from vtk_ocean.readers.cf.times import Times, date_of, period_of, times_of
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.report import ReadReport
 
@@ -52,7 +52,8 @@ class Series:
             report.assume(f"{lone} times have only one of {listed}, and are left out.")
         calendar = timed[0][models[0]].calendar
         start = date_of(times[0], calendar, models[0]) if calendar else None
-        timeline = Timeline(np.subtract(times, times[0]), start)
+        period = period_of(models[0], horizontal) if (np.diff(times) > MONTH).any() else np.inf
+        timeline = Timeline(np.subtract(times, times[0]), start, period)
         return cls(models, timeline, [tuple(each[time] for each in steps) for time in times])
 
     def checked(self, index: int) -> tuple[StoredStep, ...]:
@@ -129,6 +130,8 @@ def _require_same_place(variable: Variable, model: Variable) -> None:
             whole = is_level or len(dims) == 1
             at = {dim: slice(None) if whole else np.array([0, coordinate.sizes[dim] - 1]) for dim in dims}
             ours, theirs = coordinate.read(at, np.float64), twin.read(at, np.float64)
+            if is_level and (scale := units.factor(twin.units, "m")):
+                theirs *= scale / (units.factor(coordinate.units, "m") or scale)
             if ours.shape != theirs.shape or (np.abs(ours - theirs) > 1e-3).any():
                 raise _no_series(variable, model, f"differ in {name}")
 
