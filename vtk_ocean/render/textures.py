@@ -126,7 +126,12 @@ class SlotTexture:
 def _keep_to_this_thread(owner: object, texture: object) -> None:
     """Python collects garbage in any thread, and one that freed a texture would keep the OpenGL context."""
     home = threading.get_ident()
-    weakref.finalize(owner, lambda: threading.get_ident() == home or _ORPHANS.append(texture)).atexit = False
+
+    def hand_over() -> None:
+        if threading.get_ident() != home:
+            _ORPHANS.append(texture)
+
+    weakref.finalize(owner, hand_over)
 
 
 def free_orphaned_textures(renderer: vtkRenderer) -> None:
