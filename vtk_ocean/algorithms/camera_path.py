@@ -1,5 +1,6 @@
 """A path in, the vehicle at a time out, and a camera that rides with it."""
 
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,17 +11,32 @@ from vtkmodules.vtkRenderingCore import vtkCamera
 from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port
 from vtk_ocean.algorithms.bezier_path import BezierPathSource
 from vtk_ocean.convert.cameras import aim
-from vtk_ocean.convert.datasets import cells_of, dem_of, frame_of, named_array, points_of, set_frame, start_of
+from vtk_ocean.convert.datasets import (
+    cells_of,
+    dem_of,
+    frame_of,
+    named_array,
+    points_of,
+    set_frame,
+    start_of,
+    text_of,
+)
+from vtk_ocean.convert.full_resolution import OVERVIEW_OF
+from vtk_ocean.convert.local_seabed import local_seabed, seabed_key
 from vtk_ocean.convert.tracks import scene_points, tracks_of
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.between_frames import on_same_map
 from vtk_ocean.geo.clocks import Clock
+from vtk_ocean.geo.unstretched import at_rest
 from vtk_ocean.geo.view import View
+from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.playback import Playback
 from vtk_ocean.model.track import STANDARD_UNITS, Platform
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.keywords import FlightKeywords, FlightProperties
 from vtk_ocean.settings.route import FlightSettings
+from vtk_ocean.support.arrays import Floats
 from vtk_ocean.tracks.columns import column_named, usual_column
 from vtk_ocean.tracks.placing import drawable
 from vtk_ocean.vehicle.cameras import InsideCamera, OutsideCamera
@@ -33,6 +49,7 @@ from vtk_ocean.vehicle.shape import vehicle
 
 Camera = InsideCamera | OutsideCamera
 CAMERAS: dict[str, type[Camera]] = {"inside": InsideCamera, "outside": OutsideCamera}
+_SEABED_MARGIN = 0.3  # of the path's extent
 
 
 class CameraPathAnimatorArguments(FlightKeywords, total=False):
@@ -74,6 +91,7 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
         self._flight: Flight | None = None
         self._made_from: object = None
         self._cameras: dict[str, Camera] = {}
+        self._local: tuple[object, Dem | None] = None, None
         super().__init__(**keywords)
 
     @property
@@ -130,7 +148,7 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
             image = planner.GetInputDataObject(0, 0)
         made_from = path.GetMTime(), image and image.GetMTime(), self.settings.changed(camera_mode="outside")
         if made_from != self._made_from:
-            self._flight = _flight_of(path, image, self.settings)
+            self._flight = _flight_of(path, image, self.settings, self._seabed_round)
             self._cameras, self._made_from = {}, made_from
             self.timeline = Clock(start=start_of(path))
             self.describe([], self.GetOutputInformation(0))
@@ -148,6 +166,19 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
             reach = np.ptp(np.reshape((image or path).GetBounds(), (3, 2)), axis=1).sum() + 20 * flight.scale
             self._camera.SetClippingRange(flight.pose(time).size / 50, reach)
 
+    def _seabed_round(self, image: vtkImageData, points: Floats) -> Dem:
+        """A streamed one is read finely round the path's scene points, as far as its cameras look."""
+        frame, places = frame_of(image), points[np.isfinite(points).all(axis=1), :2]
+        if text_of(image, OVERVIEW_OF) is None or not len(places):
+            return dem_of(image)
+        places_at_rest = np.array(on_same_map(frame, at_rest(frame), *places.T))
+        low, high = places_at_rest.min(axis=1), places_at_rest.max(axis=1)
+        margin = _SEABED_MARGIN * max(high - low)
+        x0, x1, y0, y1 = np.round(np.c_[low - margin, high + margin], 3).ravel().tolist()
+        if self._local[0] != (key := (seabed_key(image), x0, x1, y0, y1)):
+            self._local = key, local_seabed(image, (x0, x1, y0, y1))
+        return dem_of(image) if (local := self._local[1]) is None else local.in_frame(frame)
+
     def _view(self, flight: Flight, time: float, mode: str) -> View:
         if mode not in self._cameras:
             self._cameras[mode] = CAMERAS[mode](flight)
@@ -163,10 +194,15 @@ def fill_vehicle(output: vtkPolyData, pose: Pose, platform: Platform = "auv") ->
     return output
 
 
-def _flight_of(path: vtkPolyData, image: vtkImageData | None, settings: FlightSettings) -> Flight | None:
+def _flight_of(
+    path: vtkPolyData,
+    image: vtkImageData | None,
+    settings: FlightSettings,
+    seabed_round: Callable[[vtkImageData, Floats], Dem],
+) -> Flight | None:
     if not path.GetNumberOfPoints():
         return None
-    frame, dem = frame_of(image or path), None if image is None else dem_of(image)
+    frame = frame_of(image or path)
     points, tracks = tracks_of(path)
     number = ridden(tracks, settings.ride)
     points, track = points[slice(*tracks.offsets[number : number + 2])], tracks[number]
@@ -178,6 +214,7 @@ def _flight_of(path: vtkPolyData, image: vtkImageData | None, settings: FlightSe
             return None
         track = alone[0]
         track.departure, track.time = track.departure + track.time[0], track.time - track.time[0]
+    dem = None if image is None else seabed_round(image, points)
     points, track = flyable(points / np.array([1, 1, frame.exaggeration]), track, frame, dem, settings)
     track.platform = settings.platform or track.platform
     if track.kind == "plan":

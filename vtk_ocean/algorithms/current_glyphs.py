@@ -19,20 +19,24 @@ from vtk_ocean.arrows.static import StaticArrows
 from vtk_ocean.convert.datasets import (
     cells_of,
     dem_of,
+    frame_of,
     named_array,
     points_of,
     set_frame,
     set_start,
     set_text,
 )
+from vtk_ocean.convert.local_seabed import local_seabed, seabed_key
 from vtk_ocean.convert.own_seabed import on_own_cells
+from vtk_ocean.convert.streamed import HeightsWatch, pyramid_of
 from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.vector_datasets import VectorSource
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.timeline import Timeline, When
+from vtk_ocean.geo.unstretched import at_rest, nearly_true_at
 from vtk_ocean.geo.view import View
-from vtk_ocean.model.alignment import frame_for, require_alike
+from vtk_ocean.model.alignment import bounds_in, frame_for, require_alike
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.frame_state import FrameState
 from vtk_ocean.model.legend import ArrowScale, ColourClasses, LegendEntry
@@ -109,6 +113,7 @@ class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSetti
         self.shown_depths: list[str] = []
         self.surfaces: list[tuple[str, int]] = []  # each one's name, and its number of arrows
         self.arrow_scale: ArrowScale | None = None
+        self._watch = HeightsWatch()
         super().__init__(**keywords)
 
     @property
@@ -159,8 +164,9 @@ class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSetti
 
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         class_colours(cmap=self.settings.arrow_cmap)  # an unknown name is refused at once
-        dem = self._dem(inputs[1])
-        frame, generator = self._from_lazy(dem) if inputs[0] is None else self._from_dataset(dem)
+        if (image := inputs[1]) is not None and self._watch.finds_new(image):
+            self._made.pop("seabed", None)
+        frame, generator = self._from_lazy(image) if inputs[0] is None else self._from_dataset(image)
         self.shown_time = self._seconds()
         glyph_sets = generator.draw(
             FrameState(self.shown_time, speedup=self.speedup, view=self.view, focus_depth=self.focus_depth)
@@ -181,24 +187,40 @@ class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSetti
             lambda: SpeedClasses.chosen(settings, np.concatenate([sample.speeds for sample in samples])),
         )
 
-    def _dem(self, image: vtkImageData | None) -> Dem | None:
+    def _seabed(self, image: vtkImageData, currents: Currents | None = None) -> Dem:
+        """In its frame at rest. A streamed one is read finely under `currents`, if they are given."""
+        rest, above_bed = at_rest(frame_of(image)), bool(self.settings.above_bed)
+
+        def make() -> Dem:
+            reach = currents and pyramid_of(image) and bounds_in(rest, currents.source.grid)
+            if reach and (local := local_seabed(image, reach)) is not None:
+                return local
+            # Above the bed, the depth at which the current is read depends on the seabed.
+            return (on_own_cells(image) if above_bed else dem_of(image).emerged).in_frame(rest)
+
+        return self._kept("seabed", (seabed_key(image), currents, above_bed), make)
+
+    def _whole_seabed(self, image: vtkImageData | None) -> Dem | None:
+        """In the image's own frame."""
         if image is None:
             return None
-        if self.settings.above_bed:  # the depth at which the current is read then depends on the seabed
-            return self._kept("own cells", image.GetMTime(), lambda: on_own_cells(image))
-        return self._kept("dem", image.GetMTime(), lambda: dem_of(image).emerged)
+        dem, frame = self._seabed(image), frame_of(image)
+        return self._kept("whole seabed", (dem, frame), lambda: dem.in_frame(frame))
 
-    def _from_lazy(self, dem: Dem | None) -> tuple[Frame, MovingArrows]:
+    def _from_lazy(self, image: vtkImageData | None) -> tuple[Frame, MovingArrows]:
         if self.currents is None:
             raise SettingError(
                 "CurrentGlyphFilter has no currents. Connect some with >>, or set its currents."
             )
         whole, field, self.timeline = self.currents, self.currents.source, self.currents.timeline
-        frame = dem.frame if dem else self.frame or self._kept("frame", field, lambda: frame_for(field.grid))
+        frame = frame_of(image) if image else self.frame
+        frame = frame or self._kept("frame", field, lambda: frame_for(field.grid))
         require_alike(frame, field.grid.geographic)
         # Rounded, so that the same ground in another frame keeps the steps that have been read.
-        region = dem and self._kept(
-            "region", dem, lambda: tuple(np.round(frame.region(dem.bounds), 9).tolist())
+        region = image and self._kept(
+            "region",
+            seabed_key(image),
+            lambda: tuple(np.round(frame.region(image.GetBounds()[:4]), 9).tolist()),
         )
         currents = self._kept(
             "currents",
@@ -207,26 +229,37 @@ class CurrentGlyphFilter(TimedAlgorithm[GlyphSettings], ViewAlgorithm[GlyphSetti
                 whole.cropped(region, _KEPT_STEPS) if region else Currents(field, _KEPT_STEPS, whole.upward)
             ),
         )
-        return frame, self._moving(currents, frame, dem)
+        return frame, self._moving(currents, frame, image)
 
-    def _from_dataset(self, dem: Dem | None) -> tuple[Frame, MovingArrows | StaticArrows]:
+    def _from_dataset(self, image: vtkImageData | None) -> tuple[Frame, MovingArrows | StaticArrows]:
         upstream, name = Upstream(self, 0), self.settings.vectors
         source = self._kept("source", (upstream.version, name), lambda: VectorSource(upstream, name))
-        self.timeline, frame = source.timeline, dem.frame if dem else source.frame
+        self.timeline, frame = source.timeline, frame_of(image) if image else source.frame
         # Plain data has no frame, and is in the scene's coordinates as it stands.
         carrier = Frame(exaggeration=frame.exaggeration) if source.frame == Frame() else frame
         require_alike(carrier, source.frame.crs is not None)
         currents = self._kept("currents", source, lambda: source.currents(_KEPT_STEPS))
         if currents is not None:
-            return frame, self._moving(currents, carrier, dem)
+            return frame, self._moving(currents, carrier, image)
+        dem = self._whole_seabed(image)
         key = source, dem, self.settings
         return frame, self._kept(
             "generator", key, lambda: StaticArrows(source.samples, self.timeline, carrier, dem, self.settings)
         )
 
-    def _moving(self, currents: Currents, frame: Frame, dem: Dem | None) -> MovingArrows:
-        domain = self._kept("domain", (currents, frame, dem), lambda: FlowDomain(currents, frame, dem))
-        return self._kept("generator", (domain, self.settings), lambda: MovingArrows(domain, self.settings))
+    def _moving(self, currents: Currents, frame: Frame, image: vtkImageData | None) -> MovingArrows:
+        """They are made once for all the frames that a camera may give the seabed."""
+        is_on_seabed = image is not None and frame == frame_of(image)
+        dem = self._seabed(image, currents) if image and is_on_seabed else self._whole_seabed(image)
+        rest = at_rest(frame) if is_on_seabed else frame
+
+        def make() -> FlowDomain:
+            domain = FlowDomain(currents, rest, dem)
+            return domain.in_frame(nearly_true_at(rest, sum(domain.bounds[2:]) / 2) if is_on_seabed else rest)
+
+        domain = self._kept("domain", (currents, rest, dem), make)
+        arrows = self._kept("arrows", (domain, self.settings), lambda: MovingArrows(domain, self.settings))
+        return self._kept("generator", (arrows, frame), lambda: arrows.in_frame(frame))
 
 
 def _fill(output: vtkPolyData, glyph_sets: list[Glyphs], classes: SpeedClasses) -> None:

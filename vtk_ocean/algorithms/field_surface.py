@@ -5,20 +5,25 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, TypedDict
 
 import numpy as np
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
 
 from vtk_ocean.algorithms.base import Port, S
 from vtk_ocean.algorithms.state import State
 from vtk_ocean.algorithms.timed import TimedAlgorithm
 from vtk_ocean.convert.datasets import frame_of, set_start
+from vtk_ocean.convert.local_seabed import local_seabed, seabed_key
 from vtk_ocean.convert.own_seabed import on_own_cells
 from vtk_ocean.convert.sheets import fill_sheet
+from vtk_ocean.convert.streamed import pyramid_of
 from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.vector_datasets import ScalarSource
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.between_frames import on_same_map
 from vtk_ocean.geo.frame import Frame
+from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.geo.timeline import When
-from vtk_ocean.model.alignment import frame_for
+from vtk_ocean.geo.unstretched import at_rest
+from vtk_ocean.model.alignment import bounds_in, frame_for
 from vtk_ocean.model.colour_maps import colour_bar, usual_range
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.legend import ColourBar, LegendEntry
@@ -60,6 +65,7 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
         self.colour_bar: ColourBar | None = None  # of the last output
         self.own_range = (np.nan, np.nan)  # of its colouring values, at all times
         self.sheet = _NOTHING  # the last output
+        self._shown_in = Frame()  # its frame
         super().__init__(**keywords)
 
     @property
@@ -68,7 +74,7 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
 
     @property
     def body(self) -> WaterBody:
-        """The field in the scene, as of the last output."""
+        """The field in the scene's frame at rest, as of the last output."""
         return self._last("body")
 
     @property
@@ -90,10 +96,13 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
 
     def execute(self, inputs: list[Any], output: vtkPolyData) -> None:
         self.colour_bar = None
-        body, frame = self._body(inputs[0], inputs[1])
-        self.timeline = body.field.timeline
+        body, frame = self._body(inputs)
+        self.timeline, self._shown_in = body.field.timeline, frame
         time = self._seconds()
         sheet, arrays = self.surface(body, inputs, time)
+        x, y, depth = sheet.points.T
+        if body.frame != frame.exaggerated(1):
+            sheet = sheet._replace(points=np.column_stack([*on_same_map(body.frame, frame, x, y), depth]))
         self.sheet = sheet
         fill_sheet(output, sheet, frame, arrays)
         set_start(output, self.timeline.start)
@@ -102,6 +111,10 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
     def sheets(self, body: WaterBody, inputs: list[Any]) -> dict[str, SheetInWater]:
         """Each under the words that say where it is."""
         raise NotImplementedError
+
+    def reach(self, field: Field, frame: Frame, inputs: list[Any]) -> Bounds:
+        """The part of the scene in which it needs the seabed."""
+        return self._kept("reach", (field, frame), lambda: bounds_in(frame, field.source.grid))
 
     def notes(self, places: Sequence[str]) -> Sequence[str]:
         """What the legend says of those places."""
@@ -144,8 +157,9 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
             kept[name] = source.field(), source.frame
         return kept[name]
 
-    def _body(self, data: vtkDataObject | None, image: vtkImageData | None) -> tuple[WaterBody, Frame]:
-        """The body, which outlasts a change of the exaggeration, and the frame to draw it in."""
+    def _body(self, inputs: list[Any]) -> tuple[WaterBody, Frame]:
+        """The body, which outlasts a change of the exaggeration or the stretch, and the frame to draw in."""
+        data, image = inputs[:2]
         if data is not None:
             field, frame = self.field_named(self.settings.values()["field"])
         elif (water := self.water) is not None:
@@ -155,17 +169,19 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
             )
         else:
             raise SettingError(f"{type(self).__name__} has no field. Connect one with >>, or set its water.")
-        seabed = None
+        level, dem = frame.exaggerated(1), None
         if image is not None:
-            frame, heights = frame_of(image), image.GetPointData().GetScalars()
-            seabed = image.GetBounds(), (heights or image).GetMTime()
-        level = frame.exaggerated(1)
-        body = self._kept(
-            "body",
-            (field, level, seabed),
-            lambda: WaterBody.of(field, level, None if image is None else on_own_cells(image)),
-        )
-        return body, frame
+            frame = frame_of(image)
+            level, key = at_rest(frame), seabed_key(image)
+            is_streamed = self._kept("pyramid", key, lambda: pyramid_of(image)) is not None
+            is_alike = field.source.grid.geographic == (frame.crs is not None)
+            reach = self.reach(field, level, inputs) if is_streamed and is_alike else None
+            dem = self._kept(
+                "seabed",
+                (key, reach),
+                lambda: (reach and local_seabed(image, reach)) or on_own_cells(image).in_frame(level),
+            )
+        return self._kept("body", (field, level, dem), lambda: WaterBody.of(field, level, dem)), frame
 
 
 def _range_on(body: WaterBody, sheets: dict[str, SheetInWater]) -> tuple[float, float]:

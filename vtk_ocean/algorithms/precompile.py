@@ -16,6 +16,7 @@ from vtk_ocean.arrows.declutter import decluttered_sizes
 from vtk_ocean.arrows.lifetimes import Lifetimes
 from vtk_ocean.arrows.seeding import seed_points_in
 from vtk_ocean.geo.view import View
+from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.grid import Grid
 from vtk_ocean.sampling.precompile import compile_sampling
 from vtk_ocean.settings.currents import ArrowSettings
@@ -58,7 +59,7 @@ def compile_arrows() -> None:
     one, vector, whole = np.ones(1), np.ones((3, 1)), np.zeros((2, 1), np.int64)
     seeds = seed_points_in((0, 1, 0, 1), 1.0, np.uint64(0), lambda x, y, side: np.full(len(x), np.inf), 1)
     Lifetimes(seeds, one[:0], one[:0], one[:0]).at(0.0)
-    seabed = outline.Seabed(np.zeros((2, 2), np.float32), 0.0, 0.0, 1.0, 1.0, 1.0)
+    seabed = outline.Seabed.of(Dem(np.zeros((2, 2), np.float32)))
     outline.above_bed(seabed, vector)
     decluttered_sizes(whole, vector, vector, one, one, one)
     outline.sides_facing(vector, vector)

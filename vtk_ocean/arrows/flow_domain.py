@@ -1,10 +1,13 @@
 """The currents and the seabed in one scene: where an arrow may be, and what the flow is there."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from vtk_ocean.errors import SettingError
+from vtk_ocean.geo.between_frames import moved_bounds, on_same_map
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.alignment import bounds_in, shared_bounds
 from vtk_ocean.model.dem import Dem
@@ -20,6 +23,7 @@ class FlowDomain:
 
     def __init__(self, currents: Currents, frame: Frame, dem: Dem | None) -> None:
         self.currents, self.frame, self.dem = currents, frame, dem
+        self._source: FlowDomain | None = None  # the one that this was moved from
         self.bounds = bounds_in(frame, currents.source.grid)
         if dem is not None:
             self.bounds = shared_bounds(frame, self.bounds, dem.bounds)
@@ -28,6 +32,21 @@ class FlowDomain:
                     "The bathymetry has no water for the currents to flow in. Choose a `region` with some "
                     "sea or, if the file holds depths, give `positive='down'`."
                 )
+
+    def in_frame(self, frame: Frame) -> Self:
+        """The same water in another frame of its map. Nothing is read or projected again."""
+        if frame == self.frame:
+            return self
+        other = copy(self)
+        other.frame, other.dem = frame, self.dem and self.dem.in_frame(frame)
+        other.bounds = moved_bounds(self.frame, frame, self.bounds)
+        other.spread, other.top, other.cell = (
+            on_same_map(self.frame, frame, *self.spread),
+            self.top,
+            self.cell,
+        )
+        other._source = self._source or self
+        return other
 
     @cached_property
     def top(self) -> Levels:
@@ -57,6 +76,8 @@ class FlowDomain:
     @cached_property
     def deepest(self) -> float:
         """The depth to which the data reaches."""
+        if self._source is not None:
+            return self._source.deepest
         source = self.currents.source
         return float(np.nanmax(source.read(0, slice(source.level_count - 1, None)).depth))
 

@@ -6,8 +6,10 @@ or forth, whatever the time. No arrow is kept from one frame to the next.
     seed points -> arrows alive now -> advected -> scaled for the screen -> decluttered -> polygons
 """
 
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +23,8 @@ from vtk_ocean.arrows.screen_scale import ScreenScale
 from vtk_ocean.arrows.seeding import SeedPoints, seed_points_in, uniform
 from vtk_ocean.arrows.speed_classes import SpeedSample
 from vtk_ocean.arrows.speed_statistics import SpeedStatistics
+from vtk_ocean.geo.between_frames import on_same_map
+from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.unstretched import unstretched
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.frame_state import FrameState
@@ -43,8 +47,10 @@ _BAND = -1  # the number of the band round a submerged vehicle or camera, among 
 
 
 class MovingArrows:
+    """The seed points lie in the frame that it is made in, so they keep to the ground as a map stretches."""
+
     def __init__(self, domain: FlowDomain, settings: ArrowSettings) -> None:
-        self.domain, self.settings = domain, settings
+        self.domain, self._seeded, self.settings = domain, domain, settings
         self._surfaces = surfaces_for(domain, settings)
         self._statistics = SpeedStatistics(domain, self._surfaces)
         self.speed_sample = SpeedSample(self._statistics.speeds)
@@ -58,10 +64,27 @@ class MovingArrows:
         self._last_lifetimes: dict[int, tuple[object, Lifetimes]] = {}
         self.arrow_scale: ArrowScale | None = None  # of the last frame, if its lengths were in proportion
 
+    def in_frame(self, frame: Frame) -> Self:
+        """The same arrows in another frame of their map."""
+        if frame == self.domain.frame:
+            return self
+        other = copy(self)
+        other.domain, other._last_lifetimes = self._seeded.in_frame(frame), {}
+        other._surfaces = surfaces_for(other.domain, self.settings)
+        return other
+
+    @property
+    def _stretch(self) -> float:
+        """A length in the scene for each in the seed points' frame, as the mean over all directions."""
+        return float(np.sqrt(self.domain.area / self._seeded.area)) if self._seeded.area else 1.0
+
+    def _in_scene(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return on_same_map(self._seeded.frame, self.domain.frame, x, y)
+
     @property
     def suggested_speedup(self) -> float:
         """Data seconds to a playback second at which the motion reads well, with all of the water in view."""
-        frame = self.domain.frame  # a tour stretches the map, and its pace must not change with that
+        frame = self._seeded.frame
         spacing = self._spacing * np.sqrt(unstretched(frame).axes[0][0] / frame.axes[0][0])
         return float(self._time_to_travel(_WIDEST * spacing, None)) / _LIFETIME_ON_SCREEN
 
@@ -91,17 +114,15 @@ class MovingArrows:
     def _screen_scale(self, view: View | None) -> ScreenScale:
         if view is None:  # a map of all the water, at one pixel to the spacing
             x0, x1, y0, y1 = self.domain.bounds
-            x, y, size = (x0 + x1) / 2, (y0 + y1) / 2, int(max(x1 - x0, y1 - y0) / self._spacing) + 2
-            above = View(
-                (x, y, 1), (x, y, 0), (0, 1, 0), (size, size), parallel_scale=size * self._spacing / 2
-            )
+            spacing = self._spacing * self._stretch
+            x, y, size = (x0 + x1) / 2, (y0 + y1) / 2, int(max(x1 - x0, y1 - y0) / spacing) + 2
+            above = View((x, y, 1), (x, y, 0), (0, 1, 0), (size, size), parallel_scale=size * spacing / 2)
             return ScreenScale(above, 1.0)
         scale = ScreenScale(view, pixels_apart(view.size, self.settings.arrow_count))
         if not self.settings.arrow_count:
             denser = np.sqrt(_DENSITY[self.settings.arrow_style])
-            scale = ScreenScale(
-                view, scale.pixels / denser, np.sqrt(self._statistics.wet_area / _FEWEST) / denser
-            )
+            coarsest = np.sqrt(self._statistics.wet_area / _FEWEST) * self._stretch
+            scale = ScreenScale(view, scale.pixels / denser, coarsest / denser)
         sharing = np.sqrt(self._statistics.surfaces_with_data)  # surfaces lie over each other in the picture
         return scale.sparser(sharing, 1 / sharing, scale.horizon)
 
@@ -113,9 +134,9 @@ class MovingArrows:
             return fitted_outlines(
                 self.domain, surface, scale, self._arrows(alive, surface, scale, time, fixed_spacing), time
             )
-        arrows = self._arrows(
-            self._lifetimes(number, surface, scale, state.speedup).at(time), surface, scale, time
-        )
+        alive = self._lifetimes(number, surface, scale, state.speedup).at(time)
+        x, y = self._in_scene(alive.x, alive.y)
+        arrows = self._arrows(replace(alive, x=x, y=y), surface, scale, time)
         if style == "trails":
             return trails(
                 self.domain,
@@ -159,17 +180,22 @@ class MovingArrows:
     def _seeds(
         self, number: int, surface: DepthSurface, scale: ScreenScale, fixed_spacing: float | None = None
     ) -> SeedPoints:
-        """The seed points whose arrows may be in view: `fixed_spacing` apart, or as the camera needs."""
+        """The seed points whose arrows may be in view: as the camera needs, or `fixed_spacing` apart.
+
+        With that they are on a square lattice of the scene itself, and else in their own frame.
+        """
+        seeded, stretch = (self.domain, 1.0) if fixed_spacing else (self._seeded, self._stretch)
 
         def finest(x: Floats, y: Floats, side: float) -> Floats:
-            points = self._on_surface(surface, x, y)
+            points = self._on_surface(surface, *on_same_map(seeded.frame, self.domain.frame, x, y))
+            side *= max(stretch**2, 1.0)
             _, spacing, presence = scale.measure(points, 0.71 * side)
             seen = scale.sees(points, (1 + _TRAVEL / 2) * side + scale.thickness / 2) & (presence > 0)
-            return np.where(seen, fixed_spacing or spacing / self._seeds_closer, np.inf)
+            return np.where(seen, fixed_spacing or spacing / (self._seeds_closer * stretch), np.inf)
 
         key = keys_for(np.uint64(self.settings.seed), np.array([number]))[0]
         most = 8 * max(self._count, _USUAL_COUNT)
-        return seed_points_in(self.domain.bounds, fixed_spacing or self._spacing, key, finest, most)
+        return seed_points_in(seeded.bounds, fixed_spacing or self._spacing, key, finest, most)
 
     def _lifetimes(
         self, number: int, surface: DepthSurface, scale: ScreenScale, speedup: float | None
@@ -178,8 +204,8 @@ class MovingArrows:
         wanted = surface.depth, scale, speedup
         if self._last_lifetimes.get(number, (None,))[0] != wanted:
             seeds = self._seeds(number, surface, scale)
-            spacing = scale.measure(self._on_surface(surface, seeds.x, seeds.y)).spacing
-            size = 10 * (seeds.due * self._seeds_closer / spacing - 1)
+            spacing = scale.measure(self._on_surface(surface, *self._in_scene(seeds.x, seeds.y))).spacing
+            size = 10 * (seeds.due * (self._seeds_closer * self._stretch) / spacing - 1)
             taken = np.flatnonzero(size > SMALLEST)
             seeds = SeedPoints._make(part[taken] for part in seeds)
             jitter = np.minimum(seeds.pitch, self._spacing) / 2

@@ -7,6 +7,7 @@ import numpy as np
 
 from vtk_ocean.model.bilinear import bilinear
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.nested_dem import NestedDem, insets_of
 from vtk_ocean.support.arrays import Floats, Ints
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 
@@ -89,10 +90,20 @@ class Seabed(NamedTuple):
     dx: float
     dy: float
     exaggeration: float
+    insets: Floats  # rows of x, y, dx, dy, first row and last row in `stacked`; finest first
+    stacked: Floats  # their heights
 
     @classmethod
     def of(cls, dem: Dem) -> Self:
-        return cls(dem.heights, *map(float, (*dem.origin, *dem.spacing, dem.frame.exaggeration)))
+        insets = insets_of(dem)[::-1]
+        stops = np.cumsum([inset.shape[0] for inset in insets])
+        rows = [
+            (*each.origin, *each.spacing, stop - each.shape[0], stop - 1)
+            for each, stop in zip(insets, stops, strict=True)
+        ]
+        stacked = dem.stacked if isinstance(dem, NestedDem) else np.empty((0, 0), np.float32)
+        x, y, dx, dy, exaggeration = map(float, (*dem.origin, *dem.spacing, dem.frame.exaggeration))
+        return cls(dem.heights, x, y, dx, dy, exaggeration, np.array(rows, float).reshape(-1, 6), stacked)
 
 
 _bilinear = bare_inline(bilinear)
@@ -101,6 +112,13 @@ _bilinear = bare_inline(bilinear)
 @bare_inline
 def _bed_at(seabed: Seabed, x: float, y: float) -> float:
     """The seabed's z in the scene; NaN outside the DEM and in its holes."""
+    insets = seabed.insets
+    for k in range(len(insets)):
+        column, row = (x - insets[k, 0]) / insets[k, 2], (y - insets[k, 1]) / insets[k, 3] + insets[k, 4]
+        if insets[k, 4] <= row <= insets[k, 5]:
+            height = float(_bilinear(seabed.stacked, column, row))
+            if not math.isnan(height):
+                return height * seabed.exaggeration
     column, row = (x - seabed.x) / seabed.dx, (y - seabed.y) / seabed.dy
     return float(_bilinear(seabed.heights, column, row) * seabed.exaggeration)
 

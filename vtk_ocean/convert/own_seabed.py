@@ -1,6 +1,7 @@
 """Heights under an image, from its file where the image is only a copy."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from vtk_ocean.convert.datasets import dem_of
 from vtk_ocean.convert.full_resolution import OVERVIEW_OF, file_of, is_regridded
+from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
 from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
@@ -46,6 +48,11 @@ class _OnOwnCells(Dem):
 
     def height_at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return _within(self, self.own, x, y)
+
+    def in_frame(self, frame: Frame) -> Self:
+        other = super().in_frame(frame)
+        other.own = replace(self.own, scene=frame)
+        return other
 
 
 def _within(dem: Dem, own: OwnSeabed, x: ArrayLike, y: ArrayLike) -> Floats:

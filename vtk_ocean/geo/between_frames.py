@@ -3,6 +3,7 @@
 import numpy as np
 
 from vtk_ocean.geo.frame import Frame, wrap_longitude
+from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.support.arrays import Floats
 
 Pair = tuple[float, float]
@@ -19,6 +20,18 @@ def moved(old: Frame, new: Frame, x: Floats, y: Floats) -> tuple[Floats, Floats]
     if Frame(new.crs).is_lonlat:
         x = wrap_longitude(x, new.origin[0])
     return new.from_native(x, new.origin[1])[0], new.from_native(new.origin[0], y)[1]
+
+
+def on_same_map(old: Frame, new: Frame, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Points of one frame in another of the same map. None is wrapped round its seam."""
+    is_same = (old.origin, old.axes, old.offset) == (new.origin, new.axes, new.offset)
+    return (x, y) if is_same else new.from_native(*old.to_native(x, y))
+
+
+def moved_bounds(old: Frame, new: Frame, bounds: Bounds) -> Bounds:
+    """A box in another frame of the same map."""
+    x0, x1, y0, y1 = np.ravel(on_same_map(old, new, np.array(bounds[:2]), np.array(bounds[2:]))).tolist()
+    return x0, x1, y0, y1
 
 
 def moved_grid(old: Frame, new: Frame, origin: Pair, spacing: Pair) -> tuple[Pair, Pair]:

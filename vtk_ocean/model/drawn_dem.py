@@ -1,7 +1,8 @@
 """A streamed seabed's heights as the last picture had them, for what is placed on it or hidden by it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,10 @@ class DrawnDem(Dem):
     """Its `heights` are those of a coarse copy, but `height_at` is as fine as the picture."""
 
     drawn_at: Callable[[Frame, Floats, Floats], Floats]  # at points (n,) of a frame; NaN where none was drawn
+
+    @classmethod
+    def of(cls, copy: Dem, drawn_at: Callable[[Frame, Floats, Floats], Floats]) -> Self:
+        return cls(**{each.name: getattr(copy, each.name) for each in fields(copy)}, drawn_at=drawn_at)
 
     def height_at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         heights = super().height_at(x, y)

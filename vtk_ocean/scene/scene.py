@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import chain, pairwise
 from pkgutil import resolve_name
 from typing import Any
@@ -184,10 +184,7 @@ class Scene:
         if copy is None or textures is None or not textures.is_copy:
             return copy
         if self._drawn[0] is not copy:
-            self._drawn = (
-                copy,
-                DrawnDem(**{f.name: getattr(copy, f.name) for f in fields(copy)}, drawn_at=textures.drawn_at),
-            )
+            self._drawn = copy, DrawnDem.of(copy, textures.drawn_at)
         return self._drawn[1]
 
     @property

@@ -6,6 +6,7 @@ import numpy as np
 
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.nested_dem import insets_of
 from vtk_ocean.sampling.sections.columns import rows_to
 from vtk_ocean.sampling.sections.line import line_through, thinned
 from vtk_ocean.support.arrays import Bools, Floats
@@ -21,7 +22,8 @@ _OCEAN_WIDTH = 2e6  # m: anything wider is seen from the south
 
 def curtain(body: WaterBody, points: Floats) -> Sheet:
     """Under the geodesics through some longitudes and latitudes."""
-    spacing = min(body.cell / 2, *(body.dem.spacing if body.dem else [np.inf]))
+    grids = (body.dem, *insets_of(body.dem)) if body.dem else ()
+    spacing = min([body.cell / 2, *(min(grid.spacing) for grid in grids)])
     line = line_through(points, spacing, body.frame.crs is not None)
     x, y = body.frame.to_scene(line.lon, line.lat)
     bed, column = body.bed(x, y), body.column

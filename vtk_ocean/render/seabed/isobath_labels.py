@@ -7,6 +7,7 @@ import numpy as np
 
 from vtk_ocean.convert.datasets import points_in
 from vtk_ocean.model.dem import Dem
+from vtk_ocean.model.drawn_dem import DrawnDem
 from vtk_ocean.render.layer import Stage, is_data
 from vtk_ocean.render.overlays.overlay import DescribingOverlay
 from vtk_ocean.render.overlays.projection import Projection
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from scipy.spatial import KDTree
 
 _MOST_SAMPLES = 1200  # along a side of the DEM that is contoured
+_TRACING_STEP = 4.0  # points, where the isobaths are traced for each view
 _CANDIDATES = 600  # places on each isobath
 _SIZE = 10.5  # of the text, in points
 _APART = 250.0  # points between two labels of one depth
@@ -35,7 +37,7 @@ class Isobath(NamedTuple):
     def all_of(cls, dem: Dem, depths: tuple[float, ...]) -> Iterator[Self]:
         from contourpy import contour_generator
 
-        stride = -(-max(dem.shape) // _MOST_SAMPLES)
+        stride = _stride(dem)
         heights = dem.heights[::stride, ::stride]
         if min(heights.shape) < 2:
             return
@@ -43,13 +45,40 @@ class Isobath(NamedTuple):
         for depth in depths:
             indices: Any = contours.lines(-depth)[0][0]  # NaN parts the lines
             if indices is not None:
-                places = dem.origin + indices * stride * dem.spacing
-                steps = np.nan_to_num(np.hypot(*np.diff(places, axis=0).T), nan=1e-3 * min(dem.spacing))
-                yield cls(depth, places, np.append(0, np.cumsum(steps)))
+                yield cls.through(depth, dem.origin + indices * stride * dem.spacing)
+
+    @classmethod
+    def in_view(cls, dem: Dem, depth: float, projection: Projection) -> Self | None:
+        """Traced on an even grid of the canvas, so it is as fine as the picture."""
+        from contourpy import contour_generator
+
+        z, (x0, x1, y0, y1) = -depth * dem.frame.exaggeration, projection.room
+        origin, step = np.array([x0, y0]), _TRACING_STEP
+        canvas = np.dstack(np.meshgrid(np.arange(x0, x1 + step, step), np.arange(y0, y1 + step, step)))
+        with np.errstate(divide="ignore", invalid="ignore"):  # on the horizon
+            places = np.nan_to_num(projection.on_level(canvas.reshape(-1, 2), z), posinf=0, neginf=0)
+        is_ahead = projection.point_at(np.c_[places, np.full(len(places), z)]) > 0
+        heights = np.where(is_ahead, dem.height_at(*places.T), np.nan).reshape(canvas.shape[:2])
+        contours = contour_generator(z=np.ma.masked_invalid(heights), line_type="ChunkCombinedNan")
+        indices: Any = contours.lines(-depth)[0][0]
+        return (
+            None if indices is None else cls.through(depth, projection.on_level(origin + step * indices, z))
+        )
+
+    @classmethod
+    def through(cls, depth: float, places: Floats) -> Self:
+        steps = np.hypot(*np.diff(places, axis=0).T)
+        return cls(
+            depth, places, np.append(0, np.cumsum(np.nan_to_num(steps, nan=1e-3 * np.nanmedian(steps))))
+        )
 
     def at(self, along: Floats, z: float) -> Floats:
         x, y = (np.interp(along, self.along, column, np.nan, np.nan) for column in self.places.T)
         return np.column_stack([x, y, np.full(len(x), z)])
+
+
+def _stride(dem: Dem) -> int:
+    return -(-max(dem.shape) // _MOST_SAMPLES)
 
 
 class IsobathLabels(DescribingOverlay):
@@ -63,9 +92,16 @@ class IsobathLabels(DescribingOverlay):
         dem, depths = seabed.input.dem, seabed.settings.isobath_depths
         if dem is None or not depths:
             return
-        if self._traced[0] != (key := (seabed.input.textures, dem.bounds, depths)):
+        projection, textures = (
+            Projection(self.view(), self.width, self.figure.layout.room),
+            seabed.input.textures,
+        )
+        stride, point = _stride(dem), projection.point_at(self.view().focus)
+        if textures.is_copy or (stride > 1 and stride * min(dem.spacing) > _TRACING_STEP * point):
+            dem = DrawnDem.of(dem, textures.drawn_at) if textures.is_copy else dem
+            self._traced = None, [*filter(None, (Isobath.in_view(dem, each, projection) for each in depths))]
+        elif self._traced[0] != (key := (textures, dem.bounds, depths)):
             self._traced = key, list(Isobath.all_of(dem, depths))
-        projection = Projection(self.view(), self.width, self.figure.layout.room)
         from scipy.spatial import KDTree  # slow to import
 
         sheets = KDTree(self._sheet_places(projection))

@@ -11,6 +11,7 @@ import numpy as np
 
 from vtk_ocean.geo.between_frames import moved_grid
 from vtk_ocean.geo.frame import Frame, metres_per_degree
+from vtk_ocean.geo.unstretched import HIGHEST_LATITUDE
 from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.exaggeration import nearest_round_factor
@@ -18,7 +19,6 @@ from vtk_ocean.render.seabed.dem_textures import DemTextures
 from vtk_ocean.render.seabed.surroundings import nearness, width_in
 from vtk_ocean.support.arrays import Floats
 
-_HIGHEST_LATITUDE = 85.0
 _LOOKS = 81  # along a tour
 _GROUND_SAMPLES = 200  # in the distance to the focus, for keeping a camera above the ground
 
@@ -42,7 +42,7 @@ class Scaling:
         frame = self.frame
         if not frame.is_lonlat:
             return 1.0
-        latitude = np.clip(frame.to_native(*view.focus[:2])[1], -_HIGHEST_LATITUDE, _HIGHEST_LATITUDE)
+        latitude = np.clip(frame.to_native(*view.focus[:2])[1], -HIGHEST_LATITUDE, HIGHEST_LATITUDE)
         east, north = np.diag(frame.axes) / metres_per_degree(latitude)
         return float((north / east) ** self.nearness(view))
 
