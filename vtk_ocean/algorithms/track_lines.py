@@ -1,5 +1,7 @@
 """Tracks in, their coloured lines and curtains up to a time out."""
 
+import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -11,6 +13,8 @@ from vtk_ocean.algorithms.base import OceanAlgorithm, Pipeline, Port
 from vtk_ocean.algorithms.state import State
 from vtk_ocean.convert.datasets import cells_of, frame_of, named_array, points_of, set_frame, set_start
 from vtk_ocean.convert.full_resolution import full_resolution
+from vtk_ocean.convert.local_seabed import seabed_key
+from vtk_ocean.convert.streamed import HeightsWatch
 from vtk_ocean.convert.tracks import lines_of, scene_points, tracks_of
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.clocks import Clock
@@ -18,11 +22,12 @@ from vtk_ocean.geo.view import View
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.model.legend import ColourBar, LegendEntry
 from vtk_ocean.model.playback import Playback
+from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.settings.describe import lists_settings
 from vtk_ocean.settings.keywords import TrackKeywords, TrackProperties
 from vtk_ocean.settings.tracks import TrackSettings
 from vtk_ocean.support.notices import warn
-from vtk_ocean.tracks.below_seabed import below_seabed
+from vtk_ocean.tracks.below_seabed import BelowSeabed, below_seabed
 from vtk_ocean.tracks.colours import colouring
 from vtk_ocean.tracks.curtain import Curtain
 from vtk_ocean.tracks.gaps import bridged
@@ -70,6 +75,8 @@ class TrackLineFilter(OceanAlgorithm[TrackSettings], TrackProperties):
 
     def __init__(self, **keywords: Unpack[TrackLineFilterArguments]) -> None:
         self._made: tuple[object, _Prepared] | None = None
+        self._watch = HeightsWatch()
+        self._below: tuple[object, BelowSeabed | None] = None, None
         super().__init__(**keywords)
 
     def legend(self) -> list[LegendEntry]:
@@ -104,7 +111,7 @@ class TrackLineFilter(OceanAlgorithm[TrackSettings], TrackProperties):
             self._made = None
             return
         if self._made is None or self._made[0] != key:
-            self._made = key, _Prepared(lines, image, self.settings, self)
+            self._made = key, _Prepared(lines, image, self.settings, self._below_seabed)
             self.describe([], self.GetOutputInformation(0))
         made = self._made[1]
         time = self.requested_time(np.inf if self.time is None else self.time)
@@ -126,12 +133,26 @@ class TrackLineFilter(OceanAlgorithm[TrackSettings], TrackProperties):
         set_frame(output, made.frame)
         set_start(output, made.clock.start)
 
+    def _below_seabed(self, tracks: Tracks, image: vtkImageData) -> BelowSeabed | None:
+        """It reads the seabed's file, so the answer is kept while only the frame changes."""
+        is_new = self._watch.finds_new(image)
+        places = (zlib.crc32(tracks.column(name).tobytes()) for name in ("lon", "lat", "depth_m"))
+        if (key := (seabed_key(image), *places)) != self._below[0] or is_new:
+            self._below = key, below_seabed(tracks, full_resolution(image))
+            if below := self._below[1]:
+                warn(below.sentence, once_for=self)
+        return self._below[1]
+
 
 class _Prepared:
     """All that does not change from one frame to the next."""
 
     def __init__(
-        self, data: vtkPolyData, image: vtkImageData | None, settings: TrackSettings, owner: object
+        self,
+        data: vtkPolyData,
+        image: vtkImageData | None,
+        settings: TrackSettings,
+        below_of: Callable[[Tracks, vtkImageData], BelowSeabed | None],
     ) -> None:
         self.frame, tracks = frame_of(image or data), drawable(tracks_of(data)[1])
         if not tracks.row_count:
@@ -151,8 +172,7 @@ class _Prepared:
         self.curtain = (
             Curtain(tracks, points, values, joined, self.frame.exaggeration) if settings.curtain else None
         )
-        if image is not None and (below := below_seabed(tracks, full_resolution(image))):
-            warn(below.sentence, once_for=owner)
+        if image is not None and (below := below_of(tracks, image)):
             self.entry = replace(
                 self.entry, notes=[*self.entry.notes, f"up to {below.most:.3g} m", "below the seabed"]
             )

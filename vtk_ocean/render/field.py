@@ -19,7 +19,7 @@ from vtk_ocean.render.data import DataLayer
 from vtk_ocean.render.layer import Stage, mark_as_data
 from vtk_ocean.render.overlays.figure import figure_of
 from vtk_ocean.support.arrays import Bools, Floats
-from vtk_ocean.water.sheets import rim_of
+from vtk_ocean.water.sheets import Sheet, rim_of
 
 _RIM_COLOUR, _RIM_WIDTH = (0.86, 0.91, 0.94), 1.2  # points
 _RIM_LIFT = 0.004  # of its distance, or the drawn seabed would break it into dashes
@@ -80,6 +80,7 @@ class SectionLayer(FieldLayer):
     def __init__(self, renderer: vtkRenderer, algorithm: FieldSurfaceFilter) -> None:
         super().__init__(renderer, algorithm)
         self._rim, mapper, actor = vtkPolyData(), vtkOpenGLPolyDataMapper(), vtkActor()
+        self._rimmed: Sheet | None = None
         mapper.SetInputData(self._rim)
         # ParaView draws all lines nearer, by enough to bring the rim through a slice that covers it.
         mapper.GetResolveCoincidentTopologyLineOffsetParameters(*(offset := [reference(0.0), reference(0.0)]))
@@ -105,4 +106,11 @@ class SectionLayer(FieldLayer):
     def take(self, output: vtkPolyData) -> None:
         super().take(output)
         self._rim.SetPoints(output.GetPoints())
-        self._rim.SetLines(cells_of(rim_of(self.surface.sheet)))
+        sheet, last = self.surface.sheet, self._rimmed
+        if not (
+            last
+            and np.array_equal(sheet.triangles, last.triangles)
+            and np.array_equal(sheet.points[:, 2], last.points[:, 2])
+        ):
+            self._rim.SetLines(cells_of(rim_of(sheet)))
+        self._rimmed = sheet

@@ -45,6 +45,7 @@ class FlightLayer(OverlayLayer):
         self._own_camera = vtkCamera()  # as it was before the flight took it
         self._flight: Flight | None = None
         self._hud = Hud(self)
+        self.has_display = True  # of two vehicles, only one has room for it
         self._platform = "auv"
         self._is_marked = False
         self._line = self._add_actor(vtkPolyData())
@@ -103,7 +104,8 @@ class FlightLayer(OverlayLayer):
         if self._flight is not None:
             if self._is_marked:
                 self._draw_marker(self._flight.pose(self.state.time))
-            self._hud.draw(self._flight, self.state.time)
+            if self.has_display:
+                self._hud.draw(self._flight, self.state.time)
 
     def _draw_marker(self, pose: Pose) -> None:
         """A symbol, as on a chart: a model that could be seen from so far would seem kilometres long."""

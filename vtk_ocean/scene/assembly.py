@@ -13,7 +13,7 @@ from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.scene.component import Ocean
 from vtk_ocean.scene.large_seabed import image_to_show, part_in_sight, with_seam_out_of_sight
 from vtk_ocean.scene.opengl import require_opengl
-from vtk_ocean.scene.seabed_part import part_to_show
+from vtk_ocean.scene.seabed_part import is_covered, part_to_show
 from vtk_ocean.scene.water import named_fields, water_inputs
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.addresses import FileName
@@ -33,7 +33,7 @@ def assemble(
     picture = scene_settings.picture
     opened = open_files(files, scene_settings.reading, fields=named_fields(scene_settings.layers))
     water = water_inputs(opened, scene_settings.layers)
-    tracks, waypoints = opened.logs and opened.logs.tracks, scene_settings.layers.route.file
+    tracks, waypoints = opened.logs.tracks if opened.logs else None, scene_settings.layers.route.file
     if picture.camera in VEHICLE_CAMERAS and waypoints is None and not tracks:
         raise SettingError(f"The {picture.camera} camera rides along a route or a log. Give `waypoints`.")
     field = water["water"].source if "water" in water else water["wave_model"]
@@ -41,8 +41,9 @@ def assemble(
     full_seabed = full_seabed and with_seam_out_of_sight(full_seabed, scene_settings)
     if full_seabed and is_picture and not scene_settings.layers.route.file:
         full_seabed, picture = part_in_sight(full_seabed, scene_settings)
+    grids = [source.grid for source in (opened.currents, field) if source]
     image = full_seabed and image_to_show(
-        full_seabed, scene_settings.reading, is_alone=not (opened.currents or tracks or any(water.values()))
+        full_seabed, scene_settings.reading, is_covered(full_seabed, grids, tracks)
     )
     currents = Currents(opened.currents) if opened.currents else None
 

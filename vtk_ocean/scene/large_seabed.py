@@ -24,10 +24,14 @@ _WORTH_CUTTING = 0.5  # the share of the seabed's area below which the rest is l
 _REACH, _WIDEST_REACH = 3, 90.0  # of a close view: in its distances, and at most in degrees of longitude
 
 
-def image_to_show(seabed: DemSource, reading: BathymetrySettings, is_alone: bool) -> pv.ImageData:
-    """All of a seabed that fits in memory. One that is streamed, and is alone, needs only a small copy."""
+def image_to_show(seabed: DemSource, reading: BathymetrySettings, is_covered: bool) -> pv.ImageData:
+    """All of a seabed that fits in memory. A streamed one needs only a small copy, unless data covers it."""
     is_streamed = isinstance(seabed, MosaicDem) or _is_large(seabed, reading)
-    small = reading.changed(memory=min(reading.memory, _SMALL_COPY)) if is_streamed and is_alone else reading
+    small = (
+        reading.changed(memory=min(reading.memory, _SMALL_COPY))
+        if is_streamed and not is_covered
+        else reading
+    )
     if isinstance(seabed, MosaicDem):
         seabed = seabed.on_fewer(*shape_within(seabed.shape, small.memory))
     dem = load_dem(seabed, small, quiet=True)

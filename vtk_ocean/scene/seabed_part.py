@@ -1,14 +1,16 @@
 """The part of a large seabed that `view` and `render` show, if they are given no region."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.model.field import FieldSource
+from vtk_ocean.model.grid import Grid
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
-from vtk_ocean.render.regional import box_round, is_over, on_one_side, part_under
+from vtk_ocean.render.regional import bounds_round, box_round, is_over, on_one_side, part_under
 from vtk_ocean.route.waypoints import read_waypoints
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
 from vtk_ocean.support.notices import warn
@@ -32,6 +34,15 @@ def part_to_show(files: Files, settings: SceneSettings, field: FieldSource | Non
         return _round_tracks(seabed, files.logs.tracks)
     shown = files.currents or field
     return part_under(seabed, shown.grid) if shown else seabed
+
+
+def is_covered(seabed: DemSource, grids: Iterable[Grid], tracks: Tracks | None) -> bool:
+    """Whether any data spans so much of a seabed that it is shown with all of that."""
+    if tracks:
+        x, y = seabed.frame.to_scene(tracks.column("lon"), tracks.column("lat"))
+        if not max(np.ptp(on_one_side(seabed, x)), np.ptp(y)) < _TOO_SMALL * seabed.width:
+            return True
+    return any(bounds_round(seabed, grid) is None for grid in grids)
 
 
 def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:

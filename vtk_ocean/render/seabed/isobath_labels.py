@@ -92,10 +92,8 @@ class IsobathLabels(DescribingOverlay):
         dem, depths = seabed.input.dem, seabed.settings.isobath_depths
         if dem is None or not depths:
             return
-        projection, textures = (
-            Projection(self.view(), self.width, self.figure.layout.room),
-            seabed.input.textures,
-        )
+        projection = Projection(self.view(), self.width, self.figure.layout.room, self.figure.surfaces)
+        textures = seabed.input.textures
         stride, point = _stride(dem), projection.point_at(self.view().focus)
         if textures.is_copy or (stride > 1 and stride * min(dem.spacing) > _TRACING_STEP * point):
             dem = DrawnDem.of(dem, textures.drawn_at) if textures.is_copy else dem

@@ -48,6 +48,7 @@ class CameraControl:
         self.settings = CameraSettings()
         self.span: tuple[float, float] | None = None  # the data times of a motion; by default, the playback's
         self.ahead: Floats | None = None  # the overview's unit x and y, if not towards the land
+        self.pivot: float | None = None  # the scene's x that the next `suit_frame` keeps in its place
         self._keys: list[Key] = []
         self._motion: Motion | None = None
         self._placed: tuple[Point, Point] | None = None  # the eye and the focus, as they were last set here
@@ -114,7 +115,11 @@ class CameraControl:
             self._move_on(self._motion, float(np.clip((time - start) / ((end - start) or 1), 0, 1)))
 
     def suit_frame(self, waits: bool) -> None:
-        """Give the scene the frame that suits a camera that the user has moved. The focus stays put."""
+        """Give the scene the frame that suits a camera that the user has moved.
+
+        The focus stays put in the picture, or else the `pivot`.
+        """
+        pivot, self.pivot = self.pivot, None
         if self.is_in_charge or self.asked in VEHICLE_CAMERAS:
             return
         scaling, old, camera = self._subject.scaling(), self._subject.frame, self._renderer.GetActiveCamera()
@@ -123,14 +128,18 @@ class CameraControl:
         view = view_of(camera, self._renderer.GetSize())
         seen = _with_focus(view, carried(np.array(view.focus), old, scaling.frame))
         stretch = scaling.stretch(seen) * scaling.frame.axes[0][0] / old.axes[0][0]
-        new = old.stretched(stretch, view.focus[0]) if abs(stretch - 1) > _LEAST_CHANGE else old
+        pivot = view.focus[0] if pivot is None else pivot
+        new = old.stretched(stretch, pivot) if abs(stretch - 1) > _LEAST_CHANGE else old
         if scaling.may_exaggerate:
             wanted = scaling.exaggeration(seen, waits)
             if abs(wanted / old.exaggeration - 1) > 4 * _LEAST_CHANGE:
                 new = new.exaggerated(float(f"{wanted:.2g}"))
         if new != old:
             self._subject.move_to(new)
-            aim(camera, _with_focus(view, carried(np.array(view.focus), old, new)))
+            aim(
+                camera,
+                _with_focus(view, np.multiply(view.focus, (1, 1, new.exaggeration / old.exaggeration))),
+            )
 
     def paced(self, playback: Playback) -> Playback:
         """A playback that lasts as long as the tour."""

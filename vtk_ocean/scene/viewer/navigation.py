@@ -25,7 +25,7 @@ class Navigation:
     def __init__(self, ocean: Controlled, moved: Callable[[], None]) -> None:
         self.clicked: Callable[[Pixel], None] = lambda _: None
         self._moved_camera, self._interactor = moved, ocean.plotter.iren.interactor
-        self._renderer = ocean.scene.renderer
+        self._scene, self._renderer = ocean.scene, ocean.scene.renderer
         self._drag: Callable[[vtkRenderer, float, float], None] | None = None
         self._last, self._is_click = (0, 0), False
         ocean.plotter.iren.style = vtkInteractorStyle()  # it heeds no mouse
@@ -65,7 +65,9 @@ class Navigation:
         return True
 
     def _wheeled(self, factor: float, pixel: Pixel) -> bool:
-        zoom(self._interactor.FindPokedRenderer(*pixel), factor, pixel)
+        zoom(renderer := self._interactor.FindPokedRenderer(*pixel), factor, pixel)
+        if renderer is self._scene.renderer and renderer.GetActiveCamera().GetParallelProjection():
+            self._scene.cameras.pivot = float(point_in_focus(renderer, pixel)[0])
         self._moved_camera()
         return True
 
