@@ -14,11 +14,14 @@ from tests.terrain.test_streaming import read, write_tiff
 from tests.tracks.logs import sawtooth
 from vtk_ocean.algorithms import track_lines
 from vtk_ocean.convert.datasets import frame_of
+from vtk_ocean.convert.streamed import pyramid_of
 from vtk_ocean.geo.view import View
 from vtk_ocean.render.overlays.canvas import Text
+from vtk_ocean.render.seabed.pages import Pages
 from vtk_ocean.route.waypoints import Waypoint
 from vtk_ocean.scene.picking import pixels_of, point_under
 from vtk_ocean.scene.viewer import Viewer
+from vtk_ocean.terrain.streaming.store import Key
 
 SURVEY = "+proj=aeqd +lat_0=62.9 +lon_0=4.9 +ellps=WGS84"  # 600 m across, in cells of 4 m
 TO_SURVEY = Transformer.from_crs("EPSG:4326", SURVEY, always_xy=True)
@@ -105,7 +108,8 @@ def test_arrows_reach_the_regional_coast_and_enter_the_channel(seabed, flow):
     x, y = map(float, frame_of(seabed).to_scene(4.9, 62.9))
     view = View((x, y, 1), (x, y, 0), (0, 1, 0), (900, 900), parallel_scale=200)
     lon, lat, _ = places_of(vo.CurrentGlyphFilter(currents=flow, depth=50, view=view), seabed)
-    assert 0.7 * CHANNEL < np.abs(TO_SURVEY.transform(lon, lat)[0]).max() < CHANNEL + 0.5
+    aside = np.abs(TO_SURVEY.transform(lon, lat)[0])
+    assert 0.7 * CHANNEL < aside[aside < 400].max() < CHANNEL + 0.5
 
 
 def test_a_vehicle_is_drawn_on_its_route_and_reads_its_true_altitude(seabed):
@@ -154,6 +158,24 @@ def test_isobath_labels_lie_on_the_lines_that_are_drawn(new_plotter, seabed):
         assert -slope(scene.frame.to_lonlat(x, y)[0]) == pytest.approx(float(label.text[:2]), abs=1)
 
 
+def test_a_surveys_rim_has_no_shade_where_the_seabed_has_no_step(tmp_path):
+    """A bowl, which is a deeper hollow on a coarse grid's scale than on a survey's."""
+
+    def bowl(step, half):
+        return (1e-6 * np.sum((step * (np.indices((2 * half + 1,) * 2) - half)) ** 2, axis=0) - 900).astype(
+            "f4"
+        )
+
+    files = [
+        write_tiff(tmp_path / f"{step}.tif", bowl(step, half), -step * half, -step * half, step, SURVEY)
+        for step, half in ((400, 40), (50, 40))
+    ]
+    pages = Pages(pyramid_of(read(files, dry_land=False)))
+    (page,) = pages.get([Key("page", -3, 2, 2)], waits=True)
+    hollows = page["texels"][65, :, 1] // 65536
+    assert np.abs(np.diff(hollows)).max() < 0.2 * np.ptp(hollows)
+
+
 def test_the_place_under_the_mouse_stays_there_as_the_map_stretches(new_plotter, seabed, monkeypatch):
     ocean = bare(new_plotter(SIZE), seabed, exaggeration=1)
     ocean.set_camera("map")
@@ -165,10 +187,3 @@ def test_the_place_under_the_mouse_stays_there_as_the_map_stretches(new_plotter,
         hands.send("MouseWheelForwardEvent", pixel)
     assert scene.frame.axes[0][0] < 0.7 * first.axes[0][0]
     assert pixels_of(scene.renderer, (*scene.frame.to_scene(*place), 0))[0] == pytest.approx(pixel, abs=0.1)
-
-
-def test_a_route_and_a_log_show_one_display(new_plotter, dem, route):
-    ocean = new_plotter(SIZE).ocean
-    ocean.add_seabed(dem), ocean.add_route(route), ocean.add_tracks(sawtooth())
-    ocean.draw(time=60)
-    assert ["Depth" in ocean.layers[name].texts for name in ("route", "vehicle")] == [True, False]

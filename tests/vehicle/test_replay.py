@@ -8,6 +8,7 @@ from tests.conftest import ROOT
 from tests.tracks.logs import sawtooth
 from vtk_ocean.convert.datasets import dem_of
 from vtk_ocean.geo.frame import GEOD
+from vtk_ocean.render.overlays.canvas import Text
 from vtk_ocean.vehicle.shape import vehicle
 
 
@@ -80,6 +81,11 @@ def test_logs_plans_and_currents_share_a_clock_by_their_dates(new_plotter, curre
         ("Temperature", "10"),
     }
     assert "0:12:30" in ocean.layers["route"].texts
+    lower, upper = (
+        [mark.y for mark in ocean.layers[name].marks if isinstance(mark, Text)]
+        for name in ("vehicle", "route")
+    )
+    assert min(upper) > max(lower) + 15
     assert "2016-01-14 00:22 UTC" in ocean.layers["legend"].texts
     assert not any("held" in text for text in ocean.layers["legend"].texts)
 

@@ -22,7 +22,7 @@ from vtk_ocean.convert.datasets import (
     text_of,
 )
 from vtk_ocean.convert.full_resolution import OVERVIEW_OF
-from vtk_ocean.convert.local_seabed import local_seabed, seabed_key
+from vtk_ocean.convert.local_seabed import bounds_round_line, local_seabed, seabed_key
 from vtk_ocean.convert.tracks import scene_points, tracks_of
 from vtk_ocean.errors import SettingError
 from vtk_ocean.geo.between_frames import on_same_map
@@ -49,7 +49,7 @@ from vtk_ocean.vehicle.shape import vehicle
 
 Camera = InsideCamera | OutsideCamera
 CAMERAS: dict[str, type[Camera]] = {"inside": InsideCamera, "outside": OutsideCamera}
-_SEABED_MARGIN = 0.3  # of the path's extent
+_SEABED_MARGIN = 0.25  # of the path's extent
 
 
 class CameraPathAnimatorArguments(FlightKeywords, total=False):
@@ -168,15 +168,13 @@ class CameraPathAnimator(OceanAlgorithm[FlightSettings], FlightProperties):
 
     def _seabed_round(self, image: vtkImageData, points: Floats) -> Dem:
         """A streamed one is read finely round the path's scene points, as far as its cameras look."""
-        frame, places = frame_of(image), points[np.isfinite(points).all(axis=1), :2]
-        if text_of(image, OVERVIEW_OF) is None or not len(places):
+        frame = frame_of(image)
+        if text_of(image, OVERVIEW_OF) is None or not np.isfinite(points).all():
             return dem_of(image)
-        places_at_rest = np.array(on_same_map(frame, at_rest(frame), *places.T))
-        low, high = places_at_rest.min(axis=1), places_at_rest.max(axis=1)
-        margin = _SEABED_MARGIN * max(high - low)
-        x0, x1, y0, y1 = np.round(np.c_[low - margin, high + margin], 3).ravel().tolist()
-        if self._local[0] != (key := (seabed_key(image), x0, x1, y0, y1)):
-            self._local = key, local_seabed(image, (x0, x1, y0, y1))
+        places = np.array(on_same_map(frame, at_rest(frame), *points.T[:2]))
+        bounds = bounds_round_line(places, _SEABED_MARGIN)
+        if self._local[0] != (key := (seabed_key(image), bounds)):
+            self._local = key, local_seabed(image, bounds)
         return dem_of(image) if (local := self._local[1]) is None else local.in_frame(frame)
 
     def _view(self, flight: Flight, time: float, mode: str) -> View:

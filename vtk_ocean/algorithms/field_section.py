@@ -8,6 +8,7 @@ from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtk_ocean.algorithms.base import Port
 from vtk_ocean.algorithms.field_surface import FieldArguments, FieldSurfaceFilter
 from vtk_ocean.convert.datasets import FRAME, frame_of, points_in, text_of
+from vtk_ocean.convert.local_seabed import bounds_round_line
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.sampling.field import Field
@@ -20,7 +21,7 @@ from vtk_ocean.water.body import WaterBody
 from vtk_ocean.water.curtains import curtain, cutaway
 from vtk_ocean.water.sheets import SheetInWater
 
-_MARGIN = 0.01  # round the lines, as a share of their extent
+_MARGIN = 0.1  # round the lines, as a share of their extent
 _SAME_PLACE = 1e-10  # degrees
 
 
@@ -68,9 +69,8 @@ class SectionFilter(FieldSurfaceFilter[SectionSettings], SectionProperties):
             return whole
         stations = [line_through(line, np.inf, frame.crs is not None) for line in lines.values()]
         places = np.hstack([frame.to_scene(line.lon, line.lat) for line in stations])
-        low, high = np.fmin.reduce(places, axis=1), np.fmax.reduce(places, axis=1)
-        margin = _MARGIN * max(high - low)
-        (x0, y0), (x1, y1) = np.fmax(low - margin, whole[::2]), np.fmin(high + margin, whole[1::2])
+        near = bounds_round_line(places, _MARGIN)
+        (x0, y0), (x1, y1) = np.fmax(near, whole)[::2], np.fmin(near, whole)[1::2]
         return (float(x0), float(x1), float(y0), float(y1)) if x0 < x1 and y0 < y1 else whole
 
     def sheets(self, body: WaterBody, inputs: list[Any]) -> dict[str, SheetInWater]:

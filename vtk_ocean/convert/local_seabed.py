@@ -24,6 +24,7 @@ from vtk_ocean.terrain.streaming.pyramid import Pyramid
 
 MOST_SAMPLES = 1 << 22  # in the outer grid, and again in all its insets
 _PER_DRAWN_SAMPLE = 8  # these have no error table and no textures, so more of them fit a budget
+_LEAST_MARGIN = 10.0  # m
 _ROUNDING = 1e-6  # of a cell
 
 
@@ -41,6 +42,19 @@ def seabed_key(image: vtkImageData) -> tuple[Any, ...]:
     frame, heights = frame_of(image), image.GetPointData().GetScalars()
     bounds = moved_bounds(frame, at_rest(frame), image.GetBounds()[:4])
     return at_rest(frame), np.round(bounds, 3).tolist(), image.GetDimensions(), (heights or image).GetMTime()
+
+
+def bounds_round_line(places: Floats, share: float) -> Bounds:
+    """Round scene x and y (2, n), with a share of their extent to spare.
+
+    The sides are rounded outwards, so that a line that is moved a little keeps its seabed.
+    """
+    low, high = np.fmin.reduce(places, axis=1), np.fmax.reduce(places, axis=1)
+    margin = np.fmax(share * max(high - low), _LEAST_MARGIN)
+    step = 2.0 ** np.floor(np.log2(margin))
+    sides = np.c_[np.floor((low - margin) / step), np.ceil((high + margin) / step)]
+    x0, x1, y0, y1 = (step * sides).ravel().tolist()
+    return x0, x1, y0, y1
 
 
 def local_seabed(image: vtkImageData, bounds: Bounds) -> Dem | None:

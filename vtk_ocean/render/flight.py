@@ -1,6 +1,7 @@
 """A dive in a renderer: the route's line, the vehicle, the riding camera and the instruments."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkPolyData
@@ -14,7 +15,7 @@ from vtk_ocean.geo.view import View, point_size
 from vtk_ocean.model.playback import Playback
 from vtk_ocean.render.clipping import fit_clipping_range
 from vtk_ocean.render.layer import Stage, mark_as_data
-from vtk_ocean.render.overlays.hud import HUD_TOP, ROUTE_COLOUR, Hud
+from vtk_ocean.render.overlays.hud import HUD_PITCH, HUD_TOP, ROUTE_COLOUR, Hud
 from vtk_ocean.render.overlays.overlay import OverlayLayer
 from vtk_ocean.render.shader import glsl, vtk_matrix
 from vtk_ocean.support.arrays import Floats
@@ -45,7 +46,7 @@ class FlightLayer(OverlayLayer):
         self._own_camera = vtkCamera()  # as it was before the flight took it
         self._flight: Flight | None = None
         self._hud = Hud(self)
-        self.has_display = True  # of two vehicles, only one has room for it
+        self.earlier: Sequence[FlightLayer] = ()  # its display stands on theirs
         self._platform = "auv"
         self._is_marked = False
         self._line = self._add_actor(vtkPolyData())
@@ -95,7 +96,13 @@ class FlightLayer(OverlayLayer):
 
     @property
     def footer(self) -> float:
-        return 0.0 if self.animator.flight is None else HUD_TOP
+        return 0.0 if self.animator.flight is None else HUD_TOP + self._rise
+
+    @property
+    def _rise(self) -> float:
+        """Points by which its display is raised above those of other vehicles."""
+        others = sum(other.visible and other._flight is not None for other in self.earlier)
+        return 0.0 if self._flight is None else others * HUD_PITCH
 
     def nudge(self) -> Floats:
         return towards_the_eye(self.view()) if self._mode == "overview" else np.eye(4)
@@ -104,8 +111,7 @@ class FlightLayer(OverlayLayer):
         if self._flight is not None:
             if self._is_marked:
                 self._draw_marker(self._flight.pose(self.state.time))
-            if self.has_display:
-                self._hud.draw(self._flight, self.state.time)
+            self._hud.draw(self._flight, self.state.time, self._rise)
 
     def _draw_marker(self, pose: Pose) -> None:
         """A symbol, as on a chart: a model that could be seen from so far would seem kilometres long."""

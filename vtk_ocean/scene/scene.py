@@ -239,9 +239,8 @@ class Scene:
             layer.state = state_for(layer, state, clock)
         self.cameras.follow(state.time, playback)
         flights = [layer for layer in self.layers.values() if isinstance(layer, FlightLayer)]
-        shown = max(flights, key=lambda layer: (layer.visible, layer.claim), default=None)
-        for layer in flights:
-            layer.has_display = layer is shown
+        for number, layer in enumerate(flights):
+            layer.earlier = flights[:number]
         depths = (layer.camera_depth for layer in self.layers.values())
         focus_depth = next((depth for depth in depths if depth is not None), None)
         for layer in self.layers.values():

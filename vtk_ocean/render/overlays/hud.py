@@ -23,14 +23,15 @@ _LONGEST_UNIT = 14  # characters
 # The widths of the readings, in points.
 _COLUMNS = {"Depth": 60.0, "Altitude": 62.0, "Heading": 62.0, "Speed": 70.0, "Time": 74.0, "Vertical": 54.0}
 HUD_TOP = MARGIN + HEIGHT
+HUD_PITCH = HEIGHT + 4  # from one display to another that stands on it
 
 
 class Hud:
     def __init__(self, overlay: OverlayLayer) -> None:
         self._overlay = overlay
 
-    def draw(self, flight: Flight, time: float) -> None:
-        overlay, readings = self._overlay, _in_words(flight, time)
+    def draw(self, flight: Flight, time: float, rise: float) -> None:
+        overlay, readings, bottom = self._overlay, _in_words(flight, time), MARGIN + rise
         if is_alone := overlay.figure.is_small_dive:
             readings["Vertical"] = f"×{flight.exaggeration:.4g}"
         unit = flight.track.units[flight.sensor.name] if flight.sensor is not None else ""
@@ -41,12 +42,12 @@ class Hud:
         left = min(
             max((overlay.width - width) / 2, 0 if is_alone else _SCALE_PANEL), overlay.width - width - MARGIN
         )
-        overlay.panel(left, MARGIN, width, HEIGHT)
-        self._profile(flight, time, left + PADDING, MARGIN + (HEIGHT - PROFILE_HEIGHT) / 2, profile)
+        overlay.panel(left, bottom, width, HEIGHT)
+        self._profile(flight, time, left + PADDING, bottom + (HEIGHT - PROFILE_HEIGHT) / 2, profile)
         middles = left + profile + 1.5 * PADDING + np.cumsum(widths) - np.divide(widths, 2)
         for x, (label, value) in zip(middles.tolist(), readings.items(), strict=True):
-            overlay.text(label, x, MARGIN + HEIGHT - 11, align="centre", size=SMALL_TEXT, colour=FAINT_INK)
-            overlay.text(value, x, MARGIN + 11, align="centre", size=SMALL_TEXT, bold=True)
+            overlay.text(label, x, bottom + HEIGHT - 11, align="centre", size=SMALL_TEXT, colour=FAINT_INK)
+            overlay.text(value, x, bottom + 11, align="centre", size=SMALL_TEXT, bold=True)
 
     def _sensor_width(self, label: str, unit: str) -> float:
         widest = f"-8.888 {symbol_of(unit)[:_LONGEST_UNIT]}"

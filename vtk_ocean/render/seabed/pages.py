@@ -97,7 +97,8 @@ class Pages:
         slopes = slopes_and_hollows(heights, level.spacing, _HOLLOW_LEVELS)[:, inner[0], inner[1]]
         heights = heights[inner]
         if key.level < 0 and samples.owners is not None:
-            self._smooth(slopes, self.pyramid.lattice.levels[samples.owners[at][inner]] > key.level, key)
+            is_coarser = self.pyramid.lattice.levels[samples.owners[at]] > key.level
+            self._smooth(slopes, _nearness_to(is_coarser)[inner], key)
         unit, known = steep_slope(slopes, heights), heights[~holes]
         known = known if known.size else heights
         about = [known.min(), known.max(), unit, np.percentile(np.abs(slopes[:2]), 95)]
@@ -107,20 +108,32 @@ class Pages:
         texels = np.dstack([heights, np.where(holes, -packed, packed)]).astype(np.float32)
         return {"texels": texels, "about": np.array(about, float)}
 
-    def _smooth(self, slopes: Floats, is_coarser: Bools, key: Key) -> None:
-        """A coarser seabed keeps the slopes of its own level, or its cells would show as facets."""
-        if not is_coarser.any():
+    def _smooth(self, slopes: Floats, nearness: Floats, key: Key) -> None:
+        """A coarser seabed keeps the slopes of its own level, or its cells would show as facets.
+
+        Hollows depend on the level, so a finer seabed's fade into those by its `nearness` to the coarser.
+        """
+        if not (is_near := nearness > 0).any():
             return
         parent = self._store.load(Key("page", key.level + 1, key.row >> 1, key.column >> 1), self._build)
         squeezed = (np.abs(parent["texels"][..., 1]) // _BYTES[:, None, None] % 256 - 128) / 127.5
         row, column = (
             (places - 0.5 + first % 2 * SIDE) / 2 + 0.5
-            for places, first in zip(np.nonzero(is_coarser), key[2:], strict=True)
+            for places, first in zip(np.nonzero(is_near), key[2:], strict=True)
         )
-        for own, coarse in zip(
-            slopes, parent["about"][2] * squeezed / (1.001 - np.abs(squeezed)), strict=True
-        ):
-            own[is_coarser] = bilinear(coarse, column, row)
+        parents, share = parent["about"][2] * squeezed / (1.001 - np.abs(squeezed)), nearness[is_near]
+        for own, coarse, weight in zip(slopes, parents, (share == 1, share == 1, share), strict=True):
+            own[is_near] += weight * (bilinear(coarse, column, row) - own[is_near])
+
+
+def _nearness_to(marked: Bools) -> Floats:
+    """1 at the marked samples, falling smoothly to 0 within a page's margin."""
+    if marked.all() or not marked.any():
+        return marked.astype(float)
+    from scipy.ndimage import distance_transform_edt  # slow to import
+
+    share = np.clip(1 - distance_transform_edt(~marked) / (_MARGIN - 1), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
 def known_heights(page: Tile) -> Floats:
