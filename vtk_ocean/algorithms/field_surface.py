@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, TypedDict
 
 import numpy as np
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData, vtkPolyData
 
 from vtk_ocean.algorithms.base import Port, S
 from vtk_ocean.algorithms.state import State
@@ -18,11 +18,11 @@ from vtk_ocean.convert.streamed import pyramid_of
 from vtk_ocean.convert.time_steps import Upstream
 from vtk_ocean.convert.vector_datasets import ScalarSource
 from vtk_ocean.errors import SettingError
-from vtk_ocean.geo.between_frames import on_same_map
+from vtk_ocean.geo.between_frames import moved_bounds, on_same_map
 from vtk_ocean.geo.frame import Frame
 from vtk_ocean.geo.regions import Bounds
 from vtk_ocean.geo.timeline import When
-from vtk_ocean.geo.unstretched import at_rest
+from vtk_ocean.geo.unstretched import at_rest, nearly_true_at
 from vtk_ocean.model.alignment import bounds_in, frame_for
 from vtk_ocean.model.colour_maps import colour_bar, usual_range
 from vtk_ocean.model.dem import Dem
@@ -74,7 +74,7 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
 
     @property
     def body(self) -> WaterBody:
-        """The field in the scene's frame at rest, as of the last output."""
+        """The field as of the last output, in a frame of the scene's map that no camera moves."""
         return self._last("body")
 
     @property
@@ -172,16 +172,28 @@ class FieldSurfaceFilter(TimedAlgorithm[S]):
         level, dem = frame.exaggerated(1), None
         if image is not None:
             frame = frame_of(image)
-            level, key = at_rest(frame), seabed_key(image)
+            key = seabed_key(image)
+            level = self._kept("map", (field, key), lambda: _true_frame(field, image))
             is_streamed = self._kept("pyramid", key, lambda: pyramid_of(image)) is not None
             is_alike = field.source.grid.geographic == (frame.crs is not None)
-            reach = self.reach(field, level, inputs) if is_streamed and is_alike else None
+            reach = self.reach(field, at_rest(frame), inputs) if is_streamed and is_alike else None
             dem = self._kept(
                 "seabed",
                 (key, reach),
-                lambda: (reach and local_seabed(image, reach)) or on_own_cells(image).in_frame(level),
+                lambda: ((reach and local_seabed(image, reach)) or on_own_cells(image)).in_frame(level),
             )
         return self._kept("body", (field, level, dem), lambda: WaterBody.of(field, level, dem)), frame
+
+
+def _true_frame(field: Field, image: vtkImageData) -> Frame:
+    """The same for all of a seabed's frames, with shapes about true where the field lies over it."""
+    frame = frame_of(image)
+    rest = at_rest(frame)
+    if not (frame.is_lonlat and field.source.grid.geographic):
+        return rest
+    y = rest.to_scene(*field.source.grid.places(9))[1]
+    ends = np.clip([np.nanmin(y), np.nanmax(y)], *moved_bounds(frame, rest, image.GetBounds()[:4])[2:])
+    return nearly_true_at(rest, float(ends.mean()))
 
 
 def _range_on(body: WaterBody, sheets: dict[str, SheetInWater]) -> tuple[float, float]:

@@ -6,7 +6,7 @@ Summed-area tables tell whether a square is all wet or all dry on a grid, so no 
 import numpy as np
 
 from vtk_ocean.model.dem import Dem
-from vtk_ocean.model.nested_dem import insets_of
+from vtk_ocean.model.nested_dem import NestedDem
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.water.sheets import Sheet, triangles_of
 
@@ -14,9 +14,9 @@ _CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1]])
 _ROUNDING = 1e-6  # of a cell
 
 
-def nested_sheet(dem: Dem, x: Floats, y: Floats, depth: float) -> Sheet:
+def nested_sheet(dem: NestedDem, x: Floats, y: Floats, depth: float) -> Sheet:
     """The cells between even axes, split where the seabed crosses a depth."""
-    grids = [_WetSamples(grid, depth) for grid in (dem, *insets_of(dem))]
+    grids = [_WetSamples(grid, depth) for grid in (dem, *dem.insets)]
     origin, size = np.array([[x[0]], [y[0]]]), np.array([[x[1] - x[0]], [y[1] - y[0]]])
     halvings = max(*(grid.halvings(size) for grid in grids), 0)
     squares, leaves = np.indices((len(x) - 1, len(y) - 1)).reshape(2, -1), []
@@ -46,8 +46,8 @@ class _WetSamples:
         np.cumsum(self._sums, axis=0, out=self._sums)
 
     def halvings(self, side: Floats) -> int:
-        """After how many a square is about as small as its cells."""
-        return round(float(np.log2(side.max() / max(self._grid.spacing))))
+        """After how many a square is no larger than its cells."""
+        return int(np.ceil(np.log2(side.max() / max(self._grid.spacing)) - _ROUNDING))
 
     def differs(self, corner: Floats, side: Floats, is_wet: Bools) -> Bools:
         """Which squares have a sample round them that is not as their first corner is."""

@@ -6,7 +6,7 @@ A slice is as fine as the field. Where it meets a finer seabed, a quadtree refin
 import numpy as np
 
 from vtk_ocean.errors import SettingError
-from vtk_ocean.model.nested_dem import insets_of
+from vtk_ocean.model.nested_dem import NestedDem
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.water.body import WaterBody
 from vtk_ocean.water.nested import nested_sheet
@@ -27,9 +27,9 @@ def level_sheet(body: WaterBody, depth: float) -> Sheet:
     if body.dem is None:
         x, y = even_axes(body, spacing)
         return lattice_sheet(x, y[:, None], np.array(depth))
+    if isinstance(body.dem, NestedDem):
+        return nested_sheet(body.dem, *even_axes(body, spacing), depth)
     doublings = round(np.log2(spacing / max(body.dem.spacing)))
-    if insets_of(body.dem):
-        return nested_sheet(body.dem, *_seabeds_axes(body, 2.0**doublings, clipped=False), depth)
     if doublings <= 0:
         x, y = _seabeds_axes(body, 2.0**doublings)
         return lattice_sheet(x, y[:, None], np.array(depth))
@@ -65,7 +65,7 @@ def even_axes(body: WaterBody, spacing: float) -> tuple[Floats, Floats]:
     return x, y
 
 
-def _seabeds_axes(body: WaterBody, stride: float, clipped: bool = True) -> tuple[Floats, Floats]:
+def _seabeds_axes(body: WaterBody, stride: float) -> tuple[Floats, Floats]:
     """Axes through every `stride`-th sample of the seabed, which just cover the body."""
     assert body.dem is not None
     axes = []
@@ -74,7 +74,7 @@ def _seabeds_axes(body: WaterBody, stride: float, clipped: bool = True) -> tuple
     ):
         first, last = (ends - origin) / (stride * cell)
         axis = origin + stride * cell * np.arange(np.floor(first + 1e-6), np.ceil(last - 1e-6) + 1)
-        axes.append(np.clip(axis, *ends) if clipped and stride != 1 else axis)
+        axes.append(axis if stride == 1 else np.clip(axis, *ends))
     return axes[0], axes[1]
 
 
