@@ -16,11 +16,14 @@ from vtk_ocean.algorithms import track_lines
 from vtk_ocean.convert.datasets import frame_of
 from vtk_ocean.convert.streamed import pyramid_of
 from vtk_ocean.geo.view import View
+from vtk_ocean.readers.files import open_bathymetry
 from vtk_ocean.render.overlays.canvas import Text
 from vtk_ocean.render.seabed.pages import Pages
 from vtk_ocean.route.waypoints import Waypoint
 from vtk_ocean.scene.picking import pixels_of, point_under
+from vtk_ocean.scene.seabed_part import _round_route
 from vtk_ocean.scene.viewer import Viewer
+from vtk_ocean.settings.files import BathymetrySettings
 from vtk_ocean.terrain.streaming.store import Key
 
 SURVEY = "+proj=aeqd +lat_0=62.9 +lon_0=4.9 +ellps=WGS84"  # 600 m across, in cells of 4 m
@@ -39,16 +42,20 @@ def channel(east):
 
 
 @pytest.fixture(scope="module")
-def seabed(tmp_path_factory):
+def files(tmp_path_factory):
     folder, world = tmp_path_factory.mktemp("seabeds"), np.full((180, 360), -4000, "f4")
     world[145:160, 175:195] = 300
     regional = np.tile(slope(4.6 + 0.005 * np.arange(121)), (81, 1)).astype("f4")
     survey = np.tile(channel(4.0 * np.arange(-75, 76)), (151, 1)).astype("f4")
-    files = [
+    return [
         write_tiff(folder / "world.tif", world, -179.5, -89.5, 1, "EPSG:4326"),
         write_tiff(folder / "region.tif", regional, 4.6, 62.7, 0.005, "EPSG:4326"),
         write_tiff(folder / "survey.tif", survey, -300, -300, 4, SURVEY),
     ]
+
+
+@pytest.fixture(scope="module")
+def seabed(files):
     return read(files, dry_land=False)
 
 
@@ -120,6 +127,13 @@ def test_a_vehicle_is_drawn_on_its_route_and_reads_its_true_altitude(seabed):
     (ride := vo.CameraPathAnimator()).connect(0, vo.TrackReader(tracks=sawtooth()))
     ride.connect(1, seabed)
     assert ride.flight.readings(0).altitude == pytest.approx(-slope(4.8), abs=0.1)
+
+
+def test_a_dive_is_shown_with_as_much_seabed_as_its_own_grid_asks_for(files, tmp_path):
+    (route := tmp_path / "route.csv").write_text("lon,lat,depth\n4.75,62.85,40\n4.75,62.95,40\n")
+    part = _round_route(open_bathymetry(files, BathymetrySettings(positive="up", units="m")), route, True)
+    _, _, south, north = part.frame.region(part.bounds)
+    assert 1 < north - south < 4  # 150 of the regional grid's cells to each side, and the world's round those
 
 
 def test_a_new_frame_moves_the_data_with_the_ground_and_makes_none_anew(

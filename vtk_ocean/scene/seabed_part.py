@@ -10,9 +10,11 @@ from vtk_ocean.model.field import FieldSource
 from vtk_ocean.model.grid import Grid
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop
+from vtk_ocean.readers.bathymetry.mosaic.source import MosaicDem
 from vtk_ocean.render.regional import bounds_round, box_round, is_over, on_one_side, part_under
 from vtk_ocean.route.waypoints import read_waypoints
 from vtk_ocean.scene_settings import VEHICLE_CAMERAS, SceneSettings
+from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.notices import warn
 
 _ROUTE_MARGIN = 150  # samples round a route, however short it is
@@ -55,7 +57,7 @@ def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
     on_the_map, x = x, seabed.frame.unwrapped(x) if seabed.columns_round_the_world else x
     if not ((crosses_seam := not np.array_equal(x, on_the_map)) or is_ridden):
         return seabed
-    margin = max(float(np.ptp([x, y], axis=1).max()), _ROUTE_MARGIN * max(seabed.spacing))
+    margin = max(float(np.ptp([x, y], axis=1).max()), _ROUTE_MARGIN * _cell_under(seabed, x, y))
     if crosses_seam:  # then all the world is cut too, with its seam elsewhere
         margin = min(margin, (seabed.width - float(np.ptp(x))) / 2)
     x0, x1, y0, y1 = bounds = box_round(seabed, x, y, margin)
@@ -64,6 +66,15 @@ def _round_route(seabed: DemSource, path: Path, is_ridden: bool) -> DemSource:
     ):
         return seabed
     return crop(seabed, seabed.frame.region(bounds))
+
+
+def _cell_under(seabed: DemSource, x: Floats, y: Floats) -> float:
+    """Of several seabeds, that of the finest that reaches all the points. Their copy's may be far larger."""
+    if isinstance(seabed, MosaicDem):
+        for number, member in enumerate(seabed.members):
+            if seabed.reaches(number, x, x, y, y).all():
+                return member.cell
+    return max(seabed.spacing)
 
 
 def _round_tracks(seabed: DemSource, tracks: Tracks) -> DemSource:
