@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import chain, pairwise
 from pkgutil import resolve_name
 from typing import Any
@@ -184,10 +184,7 @@ class Scene:
         if copy is None or textures is None or not textures.is_copy:
             return copy
         if self._drawn[0] is not copy:
-            self._drawn = (
-                copy,
-                DrawnDem(**{f.name: getattr(copy, f.name) for f in fields(copy)}, drawn_at=textures.drawn_at),
-            )
+            self._drawn = copy, DrawnDem.of(copy, textures.drawn_at)
         return self._drawn[1]
 
     @property
@@ -241,6 +238,9 @@ class Scene:
         for layer in self.layers.values():
             layer.state = state_for(layer, state, clock)
         self.cameras.follow(state.time, playback)
+        flights = [layer for layer in self.layers.values() if isinstance(layer, FlightLayer)]
+        for number, layer in enumerate(flights):
+            layer.earlier = flights[:number]
         depths = (layer.camera_depth for layer in self.layers.values())
         focus_depth = next((depth for depth in depths if depth is not None), None)
         for layer in self.layers.values():

@@ -6,8 +6,10 @@ A slice is as fine as the field. Where it meets a finer seabed, a quadtree refin
 import numpy as np
 
 from vtk_ocean.errors import SettingError
+from vtk_ocean.model.nested_dem import NestedDem
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.water.body import WaterBody
+from vtk_ocean.water.nested import nested_sheet
 from vtk_ocean.water.sheets import Sheet, lattice_sheet, triangles_of
 
 _MOST_CELLS = 200_000
@@ -25,6 +27,8 @@ def level_sheet(body: WaterBody, depth: float) -> Sheet:
     if body.dem is None:
         x, y = even_axes(body, spacing)
         return lattice_sheet(x, y[:, None], np.array(depth))
+    if isinstance(body.dem, NestedDem):
+        return nested_sheet(body.dem, *even_axes(body, spacing), depth)
     doublings = round(np.log2(spacing / max(body.dem.spacing)))
     if doublings <= 0:
         x, y = _seabeds_axes(body, 2.0**doublings)
