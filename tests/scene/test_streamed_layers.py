@@ -201,3 +201,11 @@ def test_the_place_under_the_mouse_stays_there_as_the_map_stretches(new_plotter,
         hands.send("MouseWheelForwardEvent", pixel)
     assert scene.frame.axes[0][0] < 0.7 * first.axes[0][0]
     assert pixels_of(scene.renderer, (*scene.frame.to_scene(*place), 0))[0] == pytest.approx(pixel, abs=0.1)
+
+
+def test_a_little_water_does_not_turn_the_world_into_spikes(new_plotter, seabed, water):
+    ocean = new_plotter().ocean
+    ocean.add_seabed(seabed)
+    alone = ocean.exaggeration
+    ocean.add_field(water, isosurface=14)
+    assert ocean.exaggeration == alone

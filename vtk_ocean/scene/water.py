@@ -25,6 +25,7 @@ from vtk_ocean.water.curtains import water_round
 # Shares of the scene's width: the height that the water is given, and that which all relief may take.
 _DEPTH_SHARE, _RELIEF_SHARE = 1 / 25, 1 / 3.3
 _SECTION_SHARE = 1 / 9  # the first, of the width round the sections that a camera opens on
+_MOST_WIDTHS = 4  # of the water: a seabed that is wider is not exaggerated more for its sake
 _MOST_OBLIQUE = np.radians(20)
 
 
@@ -130,7 +131,9 @@ def fit_fields(scene: Scene) -> None:
     sheets = [each.sheet for each in surfaces]
     scene.round_sections = water_round(sheets, scene.frame) if lines and not has_more else None
     if surfaces:
-        _make_room(scene, max(surface.height for surface in surfaces))
+        places = np.concatenate([sheet.points[:, :2] for sheet in sheets])
+        width = float(np.ptp(places, axis=0).max()) if len(places) else np.inf
+        _make_room(scene, max(surface.height for surface in surfaces), width)
 
 
 def _facing(chord: Floats, usual: Floats) -> Floats:
@@ -141,13 +144,13 @@ def _facing(chord: Floats, usual: Floats) -> Floats:
     return np.array([ahead.real, ahead.imag])
 
 
-def _make_room(scene: Scene, depth: float) -> None:
-    """Raise the exaggeration until water of this depth can be read, unless the relief would tower."""
+def _make_room(scene: Scene, depth: float, width: float) -> None:
+    """Raise the exaggeration until water of this size can be read, unless the relief would tower."""
     extent = scene.extent
     if extent is None or depth <= 0:
         return
     low, high = np.nan_to_num(extent.height_range)
     near = scene.round_sections
-    height = _SECTION_SHARE * near.width if near else _DEPTH_SHARE * extent.width
+    height = _SECTION_SHARE * near.width if near else _DEPTH_SHARE * min(extent.width, _MOST_WIDTHS * width)
     relief = max(high, 0) + max(-low, depth)
     scene.raise_exaggeration(min(height / depth, _RELIEF_SHARE * extent.width / relief))

@@ -12,7 +12,7 @@ from vtk_ocean.terrain.streaming.lattice import Lattice
 from vtk_ocean.terrain.streaming.levels import levels_of
 from vtk_ocean.terrain.streaming.store import Store
 
-METHOD = 1  # raise this when any kind of tile changes, so that cached ones are rebuilt
+METHOD = 2  # raise this when any kind of tile changes, so that cached ones are rebuilt
 
 
 class Pyramid:
