@@ -307,3 +307,39 @@ def test_the_extent_of_degrees_on_another_datum_is_in_wgs_84(nc):
     crs = ("", 0, {"grid_mapping_name": "latitude_longitude", "longitude_of_prime_meridian": 2.0})
     path = nc(axes(), crs=crs, elevation=(GRID, -50.0, METRES | {"grid_mapping": "crs"}))
     assert_allclose(open_bathymetry(path).grid.extent, (12, 13, 50, 50.8), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["log10({})", "lg(re 1 {})", "{} (log scale)", "{} @ 10", "{} from 10", "{}*10", "{} (x100)", "1/({})"],
+)
+def test_a_unit_that_is_no_plain_multiple_is_refused(nc, unit):
+    cause = "logarithm|does not convert"
+    with pytest.raises(FileError, match=cause):
+        seabed(nc(axes(), elevation=(GRID, -2.0, {"units": unit.format("m")})))
+    with pytest.raises(FileError, match=cause):
+        current(nc(axes(), flow(), u=(GRID, 1.0, EAST | {"units": unit.format("m/s")})))
+    with pytest.raises(FileError, match=r"depth is in|depth in .* Mend its units"):
+        field(
+            nc(axes(), flow(dims="depth lat lon"), depth=("depth", [1.0, 2.0], {"units": unit.format("m")}))
+        )
+
+
+def test_a_label_can_say_that_values_are_logarithms(nc):
+    with pytest.raises(FileError, match="log10 of depth"):
+        seabed(nc(axes(), depth=(GRID, 2.0, METRES | {"long_name": "log10 of depth"})))
+
+
+@pytest.mark.parametrize("unit", ["degrees", "degrees_north", "radians"])
+def test_a_colatitude_counts_from_the_north_pole(nc, unit):
+    scale, lon_unit = (np.pi / 180, unit) if unit == "radians" else (1, "degrees_east")
+    lat = ("lat", (90 - LAT) * scale, {"units": unit, "long_name": "Colatitude"})
+    path = nc(
+        {"lon": ("lon", LON * scale, {"units": lon_unit}), "lat": lat}, flow(LON - 10, LAT[:, None] - 50)
+    )
+    assert_allclose(current(path, 10.2, 50.3), 0.2 + 0.3j, rtol=1e-5)
+
+
+def test_a_latitude_that_is_not_geodetic_is_refused(nc):
+    with pytest.raises(FileError, match="geocentric latitude"):
+        field(nc(axes(), flow(), lat=("lat", LAT, DEGREES_NORTH | {"long_name": "geocentric latitude"})))

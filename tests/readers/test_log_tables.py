@@ -45,6 +45,8 @@ def read(tmp_path):
         "time,tz,lon_deg,lon_min,E/W,lat (deg),lat (min),N/S,depth,depth unit,temp\n"
         "2024-01-31 15:45,+02:00,4,30,W,60,15,N,10,ft,8.5\n2024-02-01 02:00:30,+02:00,4,45,West,60,30,N,100,ft,\n",
         "year,month,day,hr,min,sec,lon,lat,depth,ROV depth,temp\n2024,1,31,13,45,0,-4.5,60.25,90,3.048,8.5\n2024,2,1,0,0,30,-4.75,60.5,95,30.48,\n",
+        "mm/dd/yyyy,hh:mm:ss,Longitude,Latitude,DepSM,T190C,T090C,Flag\n01/31/2024,13:45:00,-4.5,60.25,3.048,1,8.5,0\n02/01/2024,00:00:30,-4.75,60.5,30.48,1,7,-9.990e-29\n",
+        'timeQ,longitude,latitude,"depSF: Depth [salt water, ft]",t068C\n760023900,-4.5,60.25,10,8.50204\n760060830,-4.75,60.5,100,-9.990e-29\n',
         "Times are UTC+1\ndate (yy/mm/dd),hour,lon,lat,depth,temp\n24/01/31,14.75,-4.5,60.25,3.048,8.5\n24/02/01,1.0083333333,-4.75,60.5,30.48,\n",
     ],
 )  # fmt: skip
@@ -82,7 +84,10 @@ def test_a_column_of_names_makes_several_tracks(read, encoding):
         ("time,", "# Datum: ED50\ntime,", "datum ED50"),
         (CLEAN, "All in local time\n" + CLEAN.replace("Z", ""), "time zone LOCAL"),
         (CLEAN, "date,time,lon,lat\n2024-01-31,,4,60\n,13:45,4,60\n", "both a date and a time"),
-        ("2024-0", "24-0", "year first or last"),
+        (CLEAN, "time,lon,lat\n21/03/14 10:00,4,60\n21/03/14 11:00,4,60\n", r"year first or last. Add \(yy"),
+        ("depth", "depth (log10(m))", "logarithm"),
+        ("temperature", "temperature (degC x10)", "multiple"),
+        ("temperature", "temperature (0.1 degC)", "Give it in °C"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_its_cause(read, old, new, complaint):
@@ -149,3 +154,38 @@ def test_numbers_that_may_be_dates_are_not_taken_for_seconds(read, label, first,
     with pytest.raises(vo.FileError, match=doubt):
         read(label + rows)
     assert read("time (s)" + rows)[0]["time_s"].tolist() == [0, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("days", "first"),
+    [("21/03/14 22/03/14", "2014-03-21"), ("21-03-14 21-03-15", "2021-03-14"), ("31/12/14 01/01/15", "2014-12-31"),
+     ("21/03/98", "1998-03-21"), ("98/03/21", "1998-03-21"), ("03/21/14", "2014-03-21"), ("21.03.14", "2014-03-21"),
+     ("21-Mar-14", "2014-03-21"), ("14/03/14", "2014-03-14")],
+)  # fmt: skip
+def test_a_short_year_is_found_where_one_reading_fits(read, days, first):
+    (track,) = read("time,lon,lat\n" + "".join(f"{day} 10:00Z,4,60\n" for day in days.split()))
+    assert track.dates()[0].startswith(first)
+
+
+@pytest.mark.parametrize(
+    ("labels", "cells", "second"),
+    [
+        ("time,ms", "2024-01-31T13:45:07Z,250", "07.250"),
+        ("time,time (ms)", "1706708707,50", "07.050"),
+        ("time,nanosec", "1706708707,250000000", "07.250"),
+        ("time,fraction of second", "1706708707,0.25", "07.250"),
+        ("date,time,msec,sec", "2024-01-31,13:45,250,7", "07.250"),
+        ("year,month,day,hour,min,sec,hundredths", "2024,1,31,13,45,7,25", "07.250"),
+        ("time,ms", "2024-01-31T13:45:07.250Z,250", "07.250"),
+        ("time,millis", "2024-01-31T13:45:07Z,81250", "07.000"),
+        ("time,S,m/s", "2024-01-31T13:45:00Z,35,2", "00.000"),
+    ],
+)
+def test_a_column_of_seconds_or_their_fraction_is_added_once(read, labels, cells, second):
+    assert read(f"{labels},lon,lat\n{cells},4,60\n")[0].dates() == [f"2024-01-31T13:45:{second}Z"]
+
+
+def test_sea_birds_pressure_gives_the_depth(read):
+    (track,) = read("timeS,latitude,longitude,prDM,tv290C,sal00\n0,30,4,10000,2.5,34.7\n")
+    assert track.depth[0] == pytest.approx(9712.653, abs=1)  # UNESCO's check value
+    assert (track["temperature"][0], track["salinity"][0]) == (2.5, 34.7)

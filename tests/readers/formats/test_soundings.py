@@ -213,3 +213,35 @@ def test_a_title_or_a_column_gives_the_datum_or_the_unit(tmp_path, text, crs, de
     source = open_bathymetry(text_file(tmp_path, text))
     assert source.grid.crs.name == crs
     assert_allclose(source.window().heights.min(), deepest, rtol=1e-6)
+
+
+@pytest.mark.parametrize("end", ["", "# end\n"])
+@pytest.mark.parametrize(
+    ("label", "good", "bad"),
+    [("Rejected", "0", "1"), ("is_valid", "TRUE", "FALSE"), ("Status", "A", "R"), ("flag", "", "rejected")],
+)  # fmt: skip
+def test_rejected_soundings_are_left_out(tmp_path, label, good, bad, end):
+    text = table(f"lon,lat,depth,{label}\n", "{},{},{}," + good) + f"-5.3,62.1,0.5,{bad}\n{end}"
+    assert_array_equal(open_bathymetry(text_file(tmp_path, text)).window().heights, -DEPTHS)
+
+
+def test_a_flags_codes_are_not_guessed(tmp_path):
+    text = table("lon,lat,depth,flag\n", "{},{},{},1")
+    assert_array_equal(open_bathymetry(text_file(tmp_path, text)).window().heights, -DEPTHS)
+    with pytest.raises(FileError, match=r"flag .* holds 0, 1, and does not say"):
+        open_bathymetry(text_file(tmp_path, text + "-5.3,62.1,0.5,0\n"))
+
+
+def test_flagged_points_in_netcdf_are_left_out(nc):
+    lon, lat, depth = np.array([*POINTS, (-5.3, 62.1, 0.5)]).T
+    flag = ("n", np.int8([0] * 6 + [1]), {"flag_values": np.int8([0, 1]), "flag_meanings": "kept rejected"})
+    path = nc(
+        lon=("n", lon), lat=("n", lat), depth=("n", depth, METRES | {"ancillary_variables": "f"}), f=flag
+    )
+    assert_array_equal(open_bathymetry(path).window().heights, -DEPTHS)
+
+
+@pytest.mark.parametrize("label", ["depth (log10(m))", "depth_m_x100"])
+def test_a_column_of_altered_depths_is_refused(tmp_path, label):
+    with pytest.raises(FileError, match="a logarithm, a power or a multiple"):
+        open_bathymetry(text_file(tmp_path, table(f"lon,lat,{label}\n")))

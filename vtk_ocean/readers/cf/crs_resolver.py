@@ -28,6 +28,8 @@ class CrsResolver:
         """A variable's x and y in the unit of their CRS, and that CRS. `along` is where x was read from."""
         if not all(np.isfinite(values).any() and np.nanmin(values) < np.nanmax(values) for values in (x, y)):
             raise FileError(f"{variable} covers no area: its grid needs at least 2 x 2 distinct places.")
+        if units.alteration_in(along.units):
+            units.require_plain(along)
         metres = units.factor(units.stated(along) or units.in_long_name(along, "m"), "m")
         crs = given_crs(self.forced, self.option) if self.forced else self._crs(variable, along, x, y, metres)
         if crs is None or not crs.is_geographic:

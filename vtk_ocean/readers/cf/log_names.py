@@ -9,20 +9,20 @@ from typing import NamedTuple
 NAMES = {
     "time": "precisetime timeutc utctime datetimeutc datetime timestamp time juld t utc isotime isodatetime "
     "unixtime posixtime epoch epochtime presenttime dateandtime datenum timeofday datehour elapsedtime "
-    "elapsed missiontime seconds obstime observationtime sampletime fixtime localtime profiletime",
-    "date": "date dateutc utcdate",
+    "elapsed missiontime seconds obstime observationtime sampletime fixtime localtime profiletime hhmmss",
+    "date": "date dateutc utcdate mmddyyyy ddmmyyyy",
     "lon": "preciselon lon longitude long lng lond profilelon",
     "lat": "preciselat lat latitude latd profilelat",
     "depth": "depth depthbelowsurface dfsdepth depthfromsurface deph dep",
     "height": "z elevation ele",
-    "pressure": "pres pressure waterpressure seawaterpressure seapressure press prs",
+    "pressure": "pres pressure waterpressure seawaterpressure seapressure press prs ctdprs",
     "altitude": "altitude alt dtbheight altitudeaboveseabed heightaboveseabed altimeter",
     "heading": "trueheading ctrueheading headingtrue heading hdg yaw psi compassheading magneticheading",
     "pitch": "pitch pitchangle",
     "roll": "roll rollangle",
     "temperature": "temp temperature seawatertemperature watertemperature watertemp seatemperature wtemp "
-    "sst seasurfacetemperature temp1 temperature1",
-    "salinity": "psal salinity practicalsalinity seawatersalinity watersalinity sal salt salinity1",
+    "sst seasurfacetemperature temp1 temperature1 ctdtmp",
+    "salinity": "psal salinity practicalsalinity seawatersalinity watersalinity sal salt salinity1 ctdsal",
     "id": "trajectory trajectoryid track trackid tracknumber trackname particle particleid pid "
     "platformnumber platformcode platformid wmo wmoid deployment deploymentid glider gliderid float floatid "
     "drifter drifterid buoy buoyid vehicle vehicleid vehiclename platform id",
@@ -62,6 +62,23 @@ _UNITS = {  # that the name of each may end in
 }
 _UNITS_OF = {role: pattern for roles, pattern in _UNITS.items() for role in roles.split()}
 _RANKS = {name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())}
+SEA_BIRD_BAD = -9.99e-29  # in place of a value, or in the column "flag" for a whole scan
+_SENSOR = "t(0|1|v2|49|nc2?|38)"
+_SEA_BIRD = (  # Seasoft's short names, with their roles and units.
+    ("time[NY]", "time", "seconds since 1970-01-01"),
+    ("time[KQ]", "time", "seconds since 2000-01-01"),
+    ("timeM", "time", "min"),
+    ("dep[SF]M", "depth", "m"),
+    ("dep[SF]F", "depth", "ft"),
+    ("pr([DdS]|50)?M", "pressure", "dbar"),
+    ("pr([DdS]|50)?E", "pressure", "psi"),
+    ("altM", "altitude", "m"),
+    (f"{_SENSOR}90C", "temperature", "degC"),
+    (f"{_SENSOR}90F", "temperature", "degF"),
+    (f"{_SENSOR}68C", "temperature", "degC ipts-68"),
+    (f"{_SENSOR}68F", "temperature", "degF ipts-68"),
+    ("sal(00|11)", "salinity", "psu"),
+)
 
 
 class Meaning(NamedTuple):
@@ -70,9 +87,21 @@ class Meaning(NamedTuple):
     unit: str = ""  # if the name ends in one
 
 
+def sea_bird_meaning(name: str) -> Meaning:
+    """Of a short name, which a colon and its description may follow. A second sensor ranks lower."""
+    short = name.partition(":")[0].strip()
+    for spelling, role, unit in _SEA_BIRD:
+        if re.fullmatch(spelling, short, re.IGNORECASE):
+            is_second = bool(re.match("t1|sal11", short.lower()))
+            return Meaning(role, (5 if "since" in unit else 15) + is_second, unit)
+    return Meaning()
+
+
 @lru_cache(maxsize=4096)
 def meaning(name: str) -> Meaning:
     """What a name stands for: `Vehicle Depth ft` is the depth, in "ft"."""
+    if (known := sea_bird_meaning(name)).role:
+        return known
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     words = re.findall(r"[^\W_]+", spaced.lower())
     for first in range(len(words)):

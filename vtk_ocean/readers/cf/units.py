@@ -25,23 +25,37 @@ MISSPELT = {
     r"\bkn\b": "knot",
     r"\bfm\b": "fathom",  # no chart is in femtometres
     r"^deg(ree)?s?\b.*": "degree",
-    r",? (above|below|relative to|positive) .*": "",
+    r",? (above|below|relative to|positive) (?!-?[1-9][\d.]*( ?k?m)?$).*": "",
     r"(?<=\w) ?(a\.?s\.?l\.?|msl|mll?w|mhh?w|navd ?88|nap|lat|ahd)$": "",  # a datum after the unit
 }
+_LOGARITHM = r"(?<![a-z])(log ?_?(10|2)(?!\d)|logarithm of|(log|ln|lg|sqrt)\(|log[ -](scale|transform))"
+# To UDUNITS, "m*10" is ten metres. Most who write it mean that the values were multiplied by ten.
+_MULTIPLE = r"((?<![a-z])x|\N{MULTIPLICATION SIGN}|(?<!\*)\*|\btimes|(scaled|multiplied|divided) by) ?10+\b"
+_POWER = r"\) ?(\^|\*\*)|1 ?/ ?\("
+_ALTERED = re.compile(rf"{_LOGARITHM}|^(log|ln)\b|\((log|ln)\)|{_POWER}|{_MULTIPLE}", re.IGNORECASE)
+
+
+def alteration_in(text: str) -> str:
+    """The words of a unit or a label that speak of a logarithm, a power or a multiple, or ''."""
+    found = _ALTERED.search(text)
+    return found[0] if found else ""
 
 
 @lru_cache(maxsize=256)
 def factor(text: str, target: str) -> float | None:
-    """How many of `target` one of a unit is, or None if the text names no unit of that kind."""
+    """How many of `target` one of a unit is, or None if the text names no plain multiple of it."""
+    if alteration_in(text):
+        return None
     for spelling in (text, *IN_BRACKETS.findall(text), IN_BRACKETS.sub("", text)):
         spelling = unicodedata.normalize("NFKC", spelling).lower().strip()
         for wrong, right in MISSPELT.items():
             spelling = re.sub(wrong, right, spelling)
         try:
             with cf_units.suppress_errors():
-                return float(cf_units.Unit(spelling).convert(1.0, target))
+                zero, one = cf_units.Unit(spelling).convert(np.array([0.0, 1.0]), target).tolist()
         except ValueError:
             continue
+        return float(one) if zero == 0 and one > 0 else None  # UDUNITS also converts offsets and reciprocals
     return None
 
 
@@ -72,10 +86,23 @@ def require_quantity(variable: Variable) -> None:
         )
 
 
+def require_plain(variable: Variable) -> None:
+    """Refuse values that are a logarithm, a power or a multiple of their quantity."""
+    labels = [text for text in (variable.long_name, variable.name) if re.search(_LOGARITHM, text.lower())]
+    bracketed = [] if stated(variable) else IN_BRACKETS.findall(variable.long_name)
+    if words := next(filter(alteration_in, [variable.units, *labels, *bracketed]), ""):
+        raise FileError(
+            f"{variable} is labelled {words!r}: a logarithm, a power or a multiple. Store the values "
+            "themselves, in a plain unit."
+        )
+
+
 def scale_of(variable: Variable, target: str, given: str | None, option: str, report: ReadReport) -> float:
     """The factor that brings a variable to `target`. An unknown unit is an error, and no unit is noted."""
     require_quantity(variable)
     text = given or stated(variable) or in_long_name(variable, target)
+    if not given:
+        require_plain(variable)
     if not text:
         report.assume(f"{variable} states no unit, so {target} is assumed ({option} sets it).")
         text = target

@@ -1,11 +1,12 @@
-"""Coordinates that CF would write otherwise: times as text, and degrees that count west or south."""
+"""Coordinates that CF would write otherwise: times as text, colatitudes, and degrees west or south."""
 
 import re
 
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.cf import names
+from vtk_ocean.readers.cf import names, units
+from vtk_ocean.readers.cf.coordinates import direction_of
 from vtk_ocean.readers.cf.times import EPOCH
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.packing import number
@@ -14,20 +15,56 @@ _BACKWARDS = {
     "degrees_east": re.compile(r"(deg(ree)?s?[ _]?|° ?)w(est)?"),
     "degrees_north": re.compile(r"(deg(ree)?s?[ _]|degrees|° ?)s(outh)?"),
 }
+_COLATITUDE = re.compile(r"((geographic|grid|cell) )?(co[ _-]?lat(itude)?s?|polar[ _]angle)(?![a-z])")
+_OTHER_LATITUDE = re.compile(r"(geocentric|(geo)?magnetic|sine?( of)?( the)?|authalic|reduced)[ _(]lat")
 _CLOCK = re.compile(r"x?times?|date_?time|timestamp", re.IGNORECASE)  # WRF's and FVCOM's Times, MPAS's xtime
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T_ ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))? ?(?:Z|UTC|\+00:?00)?")
 
 
 def with_plain_coordinates(dataset: Dataset) -> Dataset:
     for variable in dataset.variables.values():
+        if variable.long_dims and _is_colatitude(variable):
+            _from_colatitude(variable)
         for unit, spelling in _BACKWARDS.items():
             if spelling.fullmatch(variable.units.lower()) and variable.long_dims:
                 _turn(variable, unit)
+    _require_geographic(dataset)
     clocks = [name for name in dataset.texts if _CLOCK.fullmatch(name)]
     numbers = (each for each in dataset.variables.values() if each.dims and each.units)
     if clocks and not any(names.is_time(each.name) or "since" in each.units.lower() for each in numbers):
         _as_seconds(dataset, clocks[0])
     return dataset
+
+
+def _labels(variable: Variable) -> tuple[str, ...]:
+    return variable.name.lower(), variable.standard_name, variable.long_name, variable.units.lower()
+
+
+def _is_colatitude(variable: Variable) -> bool:
+    is_angle = not units.stated(variable) or re.match("deg|rad|°|co", variable.units.lower())
+    return bool(is_angle) and any(map(_COLATITUDE.match, _labels(variable)))
+
+
+def _from_colatitude(axis: Variable) -> None:
+    values, in_radians = axis.values(), axis.units.lower().startswith("rad")
+    pole = np.pi / 2 if in_radians else 90.0
+    if ((values < 0) | (values > 2.0001 * pole)).any():
+        raise FileError(
+            f"{axis} is called a colatitude, but runs from {np.nanmin(values):g} to {np.nanmax(values):g}. "
+            "Give it as a latitude in degrees_north."
+        )
+    kept = {name: axis.attrs[name] for name in ("axis", "grid_mapping") if name in axis.attrs}
+    axis.store = pole - values
+    axis.attrs = kept | {"standard_name": "latitude", "units": axis.units if in_radians else "degrees_north"}
+
+
+def _require_geographic(dataset: Dataset) -> None:
+    latitudes = [
+        each for each in dataset.variables.values() if each.long_dims and direction_of(each) == "lat"
+    ]
+    kinds = [next(filter(_OTHER_LATITUDE.match, _labels(each)), "") for each in latitudes]
+    if kinds and all(kinds):
+        raise FileError(f"{latitudes[0]} is the {kinds[0]}. Give geodetic latitudes, as WGS 84 has them.")
 
 
 def _turn(axis: Variable, unit: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vtk_ocean.readers.cf.flags import BAD, ancillaries, meanings
+from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, sea_bird_meaning
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools
@@ -16,6 +17,7 @@ _SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|quality|flag|
 _INTERPOLATED = re.compile(r"interpolated|estimated", re.IGNORECASE)
 # Argo's reference table 2, which the others took over. In QARTOD, 3 is only "suspect".
 _USUAL: dict[float, str] = {3: "probably_bad", 4: "bad", 8: "interpolated"}
+_OF_A_CTD = ("temperature", "salinity")
 _QARTOD: dict[float, str] = {4: "fail"}
 
 
@@ -37,6 +39,9 @@ def flagged(rows: Rows, variable: Variable, *, is_position: bool = False) -> Fla
                 bad |= where
             elif _INTERPOLATED.search(meaning):
                 interpolated |= where
+    scans = variable.dataset.named("flag") if sea_bird_meaning(variable.name).role in _OF_A_CTD else None
+    if scans is not None and scans.sizes == variable.sizes:
+        bad |= rows.numbers(scans).astype(np.float32) == np.float32(SEA_BIRD_BAD)
     return Flagged(bad, interpolated)
 
 

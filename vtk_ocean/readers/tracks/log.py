@@ -8,8 +8,10 @@ import numpy as np
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.model.track import INTERPOLATED, MAGNETIC, STANDARD_UNITS
+from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.coordinates import in_wgs84
 from vtk_ocean.readers.cf.crs import has_own_datum, is_map, stated_crs
+from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import about, quantities
@@ -35,7 +37,8 @@ COLUMNS = {  # by role: the name, the unit, and what can be
 # transmission's; then the sensor's offset and the standard deviations, which are no values at any place.
 AT_THE_SURFACE = (0, 89, 100, *range(600, 801))
 NO_MEASUREMENTS = (101, 294, 494)
-FILLS = (-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -10000.0, -99999.0)  # declared or not
+# Declared or not.
+FILLS = (-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -10000.0, -99999.0, SEA_BIRD_BAD)
 _LEFT_OUT = re.compile(r"waypoint_.*|.*_adjusted|particle_count|rowsize|obs|fate", re.IGNORECASE)
 
 
@@ -199,6 +202,8 @@ class Log:
             if variable.name not in self._used and self._rows.reaches(variable.sizes):
                 values = self._measured(variable)
                 if np.isfinite(values).any() or (self._bad[variable.name].any() and role != "time"):
+                    if role != "time":
+                        units.require_plain(variable)
                     self._used.add(variable.name)
                     return values, variable
         return None

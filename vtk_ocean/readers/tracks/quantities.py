@@ -15,6 +15,7 @@ from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.support.arrays import Floats
 
 ATMOSPHERE = 10.1325  # dbar
+IPTS68 = 1.00024  # a temperature on that scale, over the same on ITS-90
 DEEPEST = 12_000.0  # m, and about as many dbar
 HIGHEST = 100.0  # m above the sea
 OF_A_CLOCK = ("calendar", "calendar_type", "month_lengths", "time_origin", "time_zone")  # attributes
@@ -126,17 +127,26 @@ def depth_of_pressure(dbar: Floats, lat: Floats) -> Floats:
 
 
 def celsius(values: Floats, variable: Variable, report: ReadReport) -> Floats:
-    scale = re.sub(r"^(°|º|deg(ree)?s?)[ _]?", "", unit_of(variable).lower())[:1]
+    unit = unit_of(variable).lower()
+    if re.match(r"[\d.]|(milli|centi|deci)(?!grade)|m ?(°|deg|k$)|.*/ ?10", unit):
+        raise FileError(f"{variable} is in {unit!r}. Give it in °C, °F or K.")
+    scale = re.sub(r"^(ip?ts\W*\d\d\W*)?(°|º|deg(ree)?s?)?[ _.]*", "", unit)[:1]
     is_kelvin = usual(values) > 200
     if (scale == "k") != is_kelvin and np.isfinite(values).any():
         report.assume(f"By its values, {variable} is in {'kelvin' if is_kelvin else '°C'}.")
-    return values - 273.15 if is_kelvin else (values - 32) / 1.8 if scale == "f" else values
+    values = values - 273.15 if is_kelvin else (values - 32) / 1.8 if scale == "f" else values
+    is_ipts68 = re.search(r"ip?ts\W?68", f"{unit} {meaning(variable.name).unit}")
+    return values / IPTS68 if is_ipts68 else values
 
 
 def angle(values: Floats, variable: Variable, in_radians: bool, report: ReadReport) -> Floats:
     """A heading, pitch or roll in degrees. `in_radians` is for one that states no unit."""
     unit = unit_of(variable).lower()
-    if unit.startswith("rad") and np.mean(np.abs(values) > 7) > 0.05 * np.isfinite(values).mean():
+    if re.match(r"[\d.]|(c|m|centi|milli|deci)(deg|rad)", unit):
+        if (scale := units.factor(re.sub(r"deg(ree)?s?$", "degree", unit), "degree")) is None:
+            raise FileError(f"{variable} is in {unit!r}. Give it in degrees or radians.")
+        values = values * scale
+    elif unit.startswith("rad") and np.mean(np.abs(values) > 7) > 0.05 * np.isfinite(values).mean():
         report.assume(f"{variable} is labelled {unit}, but its values are degrees.")
     elif unit.startswith("rad") or (in_radians and not unit):
         values = np.degrees(values)

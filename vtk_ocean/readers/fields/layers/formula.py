@@ -161,6 +161,8 @@ class Formula:
 
     def _metres(self, term: str) -> float:
         found = self._variable(term)
+        if found:
+            units.require_plain(found)
         return (units.factor(found.units, "m") if found else None) or 1.0
 
     def _numbers(self, term: str, *usual: str) -> Floats | None:

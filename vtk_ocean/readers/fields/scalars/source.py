@@ -64,6 +64,7 @@ class FileScalar(FileField):
 
 def conversion(variable: Variable, quantity: str) -> tuple[float, float]:
     """The scale and the offset that bring a recognised variable to its quantity's unit."""
+    units.require_plain(variable)
     unit = units.stated(variable).lower()
     if quantity == "salinity":
         return (1000.0 if _MASS_FRACTION.fullmatch(unit) else 1.0), 0.0

@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.cf.log_names import meaning
+from vtk_ocean.readers.cf import units
+from vtk_ocean.readers.cf.log_names import meaning, sea_bird_meaning
+from vtk_ocean.readers.cf.times import SINCE
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.cells import BLANK, Texts, angle_in, number_in, plain_numbers
+from vtk_ocean.readers.formats.tables.log_seconds import part_named, seconds_to_add
 from vtk_ocean.readers.formats.tables.log_times import (
     BadTime,
     are_digits_of_dates,
@@ -36,6 +39,8 @@ class Column:
         self.label = label = " ".join(label.split())
         split = re.fullmatch(r"(.+?) ?[(\[](.*)[)\]]|(.+?)(?:, | / | in )(.+)", label[:200])
         self.name, self.unit = (split[1] or split[3], split[2] or split[4] or "") if split else (label, "")
+        if sea_bird_meaning(label).role:  # its name holds its unit
+            self.name, self.unit = label.partition(":")[0].strip(), ""
         self.role, self.rank, self._unit_in_name = meaning(self.name)
         if self.name == "T" and re.fullmatch(r"(°|deg\w* ?)?[CFK]", self.unit):
             self.name, self.role = "temperature", "temperature"
@@ -58,7 +63,8 @@ class Column:
 
     @property
     def stated_unit(self) -> str:
-        return self.unit or self._unit_in_name
+        has_origin = "since" in self._unit_in_name and "since" not in self.unit
+        return self._unit_in_name if has_origin else self.unit or self._unit_in_name
 
     def texts(self) -> Texts:
         """The cells, empty where they say that there is no value."""
@@ -107,7 +113,8 @@ def dataset_of(
     dataset = Dataset(str(path), path.resolve(), {"featuretype": "trajectory"}, assumed=assumed)
     clock, used = _clock(path, columns)
     seconds, unit = _times(path, clock, _zone(path, columns) or zone, where, assumed)
-    sizes = {ROW: len(seconds)}
+    seconds, parts = _with_parts(seconds, unit, [c for c in columns if c is not clock and c not in used])
+    sizes, used = {ROW: len(seconds)}, used + parts
     dataset.add("time", sizes, seconds, {"units": unit, "standard_name": "time"})
     for column in columns:
         if not column.name or column in used or column.role in ("time", "date"):
@@ -165,6 +172,18 @@ def _clock(path: Path, columns: Sequence[Column]) -> tuple[Column, list[Column]]
     else:
         return (days[0], []) if days else (_made(label, list(dates)), used)
     return _made(label, [f"{a} {b}" if a and b else "" for a, b in zip(dates, clock, strict=True)]), used
+
+
+def _with_parts(times: Floats, unit: str, columns: Sequence[Column]) -> tuple[Floats, list[Column]]:
+    """The times with what columns of seconds and their fractions add to them; and those columns."""
+    length, used = units.factor(SINCE.split(unit.lower())[0], "s") or 1.0, []
+    named = [(part, column) for column in columns if (part := part_named(column.label))]
+    for part, column in sorted(named, key=lambda pair: -pair[0].whole):
+        values, others = column.numbers()
+        if not others and (more := seconds_to_add(times * length, values, part)) is not None:
+            times = times + more / length
+            used.append(column)
+    return times, used
 
 
 def _named(columns: Sequence[Column], spellings: Sequence[str]) -> list[Column]:

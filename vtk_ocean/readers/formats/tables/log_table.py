@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.cells import BLANK
 from vtk_ocean.readers.formats.tables.log_columns import DATE_PARTS, Column, dataset_of
@@ -165,9 +164,9 @@ def _reader(lines: Iterable[str], separator: str) -> "csv._reader":  # type: ign
 
 
 def _names_a_log(labels: list[str]) -> bool:
-    names = [Column(label).name.lower() for label in labels]
-    roles = {meaning(name).role for name in names}
-    has_time = bool(roles & {"time", "date"}) or set(DATE_PARTS) <= set(names)
+    columns = [Column(label) for label in labels]
+    names, roles = {column.name.lower() for column in columns}, {column.role for column in columns}
+    has_time = bool(roles & {"time", "date"}) or set(DATE_PARTS) <= names
     return has_time and {"lon", "lat"} <= roles
 
 

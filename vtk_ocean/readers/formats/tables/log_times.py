@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ _DAY_NUMBERS = {  # from about 1970 to 2080
     (7.2e5, 7.6e5): "MATLAB's datenum",
     (2.44e6, 2.48e6): "a Julian date",
 }
+_NEARLY_A_YEAR = 300  # days
 _AT_ONCE = 8192  # rows
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(
@@ -185,15 +187,8 @@ def _order_of(first_rows: dict[str, int], header: str) -> str:
         return "dm" if stated[1][0] == "d" else "md"
     numbers = {day: _fields(day)[0] for day in first_rows}
     pairs = {day: (int(n[0]), int(n[1])) for day, n in numbers.items() if len(n) == 3 and len(n[0]) < 3}
-    short = {day: n for day, n in numbers.items() if day in pairs and len(n[2]) == 2}
-    # From day to day the year stays, and with hyphens it comes first as often as last.
-    are_days = len({n[2] for n in short.values()}) > len({n[0] for n in short.values()})
-    may_lead = all(int(n[1]) <= 12 and 0 < int(n[2]) <= 31 and n[0] != n[2] for n in short.values())
-    if short and may_lead and (are_days or all("-" in day for day in short)):
-        raise BadTime(
-            min(first_rows[day] for day in short),
-            "may have the year first or last. Add (yy/mm/dd), (dd/mm/yy) or (mm/dd/yy) to the column's name",
-        )
+    if _starts_with_year({day: row for day, row in first_rows.items() if day in pairs}):
+        return "ym"
     if any(second > 12 for _, second in pairs.values()):
         return "md"
     doubtful = [day for day, (first, second) in pairs.items() if first != second and "." not in day]
@@ -205,11 +200,34 @@ def _order_of(first_rows: dict[str, int], header: str) -> str:
     return "dm"
 
 
+def _starts_with_year(first_rows: dict[str, int]) -> bool:
+    """Of dates such as 21/03/14. A wrong reading gives no date, or puts a year between neighbouring days."""
+    if not first_rows or any(len(_fields(day)[0][2]) != 2 for day in first_rows):
+        return False
+    readings = {}
+    for order in ("ym", "dm", "md"):
+        with suppress(BadTime):
+            readings[order] = [_midnight(row, day, order) for day, row in first_rows.items()]
+    leading = readings.pop("ym", None)
+    if leading is None or leading in readings.values():
+        return False
+    gaps = [np.diff(np.sort(days)).max(initial=0) / 86_400 for days in (leading, *readings.values())]
+    own, other = gaps[0], min(gaps[1:], default=np.inf)
+    if not readings or own < _NEARLY_A_YEAR < other:
+        return True
+    if other < _NEARLY_A_YEAR < own or all("." in day for day in first_rows):
+        return False
+    raise BadTime(
+        min(first_rows.values()),
+        "may have the year first or last. Add (yy/mm/dd), (dd/mm/yy) or (mm/dd/yy) to the column's name",
+    )
+
+
 def _midnight(row: int, text: str, order: str) -> float:
     numbers, month = _fields(text)
     try:
         if month:
-            year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+            year, day = numbers if len(numbers[0]) == 4 or order == "ym" else numbers[::-1]
         elif len(numbers) == 1 and len(digits := numbers[0]) == 8:
             year, month, day = digits[:4], int(digits[4:6]), digits[6:]
         else:

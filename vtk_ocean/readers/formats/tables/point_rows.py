@@ -10,6 +10,7 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.formats.tables.cells import BLANK, angle_in, number_in
 from vtk_ocean.readers.formats.tables.point_layout import THOUSANDS, Layout, place_columns, role_of, split
+from vtk_ocean.readers.formats.tables.point_status import Status
 from vtk_ocean.readers.formats.tables.text import COMMENT
 from vtk_ocean.support.arrays import Floats
 
@@ -19,12 +20,19 @@ MOST_BYTES = 8_000_000_000
 HEMISPHERES = {"lon": "EW", "lat": "NS"}
 
 
-def read_columns(path: Path, name: str, layout: Layout, types: Mapping[int, type]) -> dict[int, Floats]:
-    """The columns that `types` names by their places, with NaN for empty cells."""
+def read_columns(
+    path: Path, name: str, layout: Layout, types: Mapping[int, type], statuses: Mapping[int, Status] = {}
+) -> dict[int, Floats]:
+    """The columns that `types` names by their places, with NaN for empty cells.
+
+    Those of `statuses` say whether each row is rejected.
+    """
+    types = {**types, **dict.fromkeys(statuses, bool)}
     parts: dict[int, list[Floats]] = {place: [] for place in types}
     count = 0
     for first, lines in _blocks(path, name, layout):
-        block = _plain(lines, layout, types) or _spelt(lines, first, name, layout, list(types))
+        block = _plain(lines, layout, types) or _spelt(lines, first, name, layout, types)
+        block |= {place: status.are_rejected(block[place]) for place, status in statuses.items()}
         for place, values in block.items():
             with np.errstate(over="ignore"):  # a fill may be too large for single precision
                 parts[place].append(values.astype(types[place]))
@@ -60,14 +68,19 @@ def _plain(lines: list[str], layout: Layout, types: Mapping[int, type]) -> dict[
     may_hide_comment = 0 not in types and any(map(COMMENT.match, lines))  # the first cell may be any text
     if text.isspace() or may_hide_comment:
         return None
-    row = np.dtype([(str(place), "f8" if place in types else "U1") for place in range(layout.width)])
+    kinds = {place: "U24" if kind is bool else "f8" for place, kind in types.items()}
+    row = np.dtype([(str(place), kinds.get(place, "U1")) for place in range(layout.width)])
     with suppress(ValueError):
         table = np.loadtxt(lines, row, None, layout.separator.strip(" ") or None, quotechar='"', ndmin=1)
         return {place: table[str(place)] for place in types}
     return None
 
 
-def _spelt(lines: list[str], first: int, name: str, layout: Layout, places: list[int]) -> dict[int, Floats]:
+def _spelt(
+    lines: list[str], first: int, name: str, layout: Layout, types: Mapping[int, type]
+) -> dict[int, Floats]:
+    places = [place for place, kind in types.items() if kind is not bool]
+    words: dict[int, list[str]] = {place: [] for place in types if place not in places}
     labels, rows = layout.labels or ["x", "y", "z"], []
     roles = [role_of(labels[place]) if place < len(labels) else ("", "") for place in places]
     for number, line in enumerate(lines, first):
@@ -98,7 +111,10 @@ def _spelt(lines: list[str], first: int, name: str, layout: Layout, places: list
                 "it like -1234.5, with no mark between thousands."
             )
         rows.append(row)
-    return dict(zip(places, np.array(rows, float).reshape(-1, len(places)).T, strict=True))
+        for place, column in words.items():
+            column.append("".join(cells[place : place + 1]))
+    numbers = dict(zip(places, np.array(rows, float).reshape(-1, len(places)).T, strict=True))
+    return numbers | {place: np.array(column, str) for place, column in words.items()}
 
 
 def _number(cell: str, role: str, unit: str, decimal_mark: str) -> float | None:

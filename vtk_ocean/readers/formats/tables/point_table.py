@@ -16,6 +16,7 @@ from vtk_ocean.readers.formats.inputs import START, Input
 from vtk_ocean.readers.formats.tables import titles
 from vtk_ocean.readers.formats.tables.point_layout import Layout, layout_of, place_columns, role_of, words_of
 from vtk_ocean.readers.formats.tables.point_rows import read_columns
+from vtk_ocean.readers.formats.tables.point_status import Status
 from vtk_ocean.support.arrays import Floats
 
 HEIGHTS = ("depth", "elevation", "z")
@@ -36,16 +37,25 @@ def open_point_table(file: Input) -> Dataset:
     assert layout is not None
     labels = layout.labels or ["x", "y", "z", *(f"column{place + 1}" for place in range(3, layout.width))]
     x, y = _places(labels, file.name)
-    heights = [at for at, label in enumerate(labels) if _is_height(label)]
+    statuses = {at: status for at, label in enumerate(labels) if (status := Status.of(label))}
+    heights = [at for at, label in enumerate(labels) if _is_height(label) and at not in statuses]
     _require_soundings(labels, heights, file.name)
     types = {x: np.float64, y: np.float64} | dict.fromkeys(heights, np.float32)
-    columns = read_columns(file.path, file.name, layout, types)
+    columns = read_columns(file.path, file.name, layout, types, statuses)
     if not len(columns[x]):
         raise FileError(f"{file.name} has no points. Export it again.")
 
     title = "\n".join(layout.title[: -1 if layout.labels else None])
     dataset = file.dataset({"crs": _stated_crs(file, title) or _other_datum(file, layout, columns[y])})
     dataset.assumed += _order_assumed(layout, columns, file.name)
+    for place, status in statuses.items():
+        status.require_understood(file.name)
+        if (rejected := columns.pop(place).astype(bool)).any():
+            columns[x][rejected] = np.nan
+            dataset.assumed.append(
+                f"{rejected.sum():,} of the {len(rejected):,} soundings in {file.name} are rejected by its "
+                f"column {status.label}. They are left out."
+            )
     for place, label in enumerate(labels):
         role, unit = role_of(label)[0], _unit_of(label, layout.units[place : place + 1])
         name, attrs = words_of(label).replace(" ", "_"), {"long_name": label, "units": unit}
@@ -123,6 +133,8 @@ def _order_assumed(layout: Layout, columns: dict[int, Floats], name: str) -> lis
 
 def _unit_of(label: str, under_it: list[str]) -> str:
     """The unit in a row of units, in brackets, or at the end of the label."""
+    if units.alteration_in(label):
+        return label  # refused later, as a unit
     rest = role_of(label)[1]
     named = (*units.IN_BRACKETS.findall(label), rest, *rest.split())
     length = next((each for each in named if each != "in" and units.factor(each, "m")), "")
