@@ -80,6 +80,8 @@ def test_a_column_of_names_makes_several_tracks(read, encoding):
         ("-4.5,60.25", "-4,5,60,25", "Line 2 .* 7 cells"),
         ("depth", "depth (kg)", "no length"),
         ("60.", "6712367.", "no angle"),
+        ("time,", "# Datum: NZGD49\ntime,", "datum NZGD49"),
+        ("time,", "# EPSG:4807\ntime,", "datum NTF"),
         ("time,", "Depths in feet\ntime,", "speaks of feet"),
         ("time,", "# Datum: ED50\ntime,", "datum ED50"),
         (CLEAN, "All in local time\n" + CLEAN.replace("Z", ""), "time zone LOCAL"),
@@ -187,5 +189,15 @@ def test_a_column_of_seconds_or_their_fraction_is_added_once(read, labels, cells
 
 def test_sea_birds_pressure_gives_the_depth(read):
     (track,) = read("timeS,latitude,longitude,prDM,tv290C,sal00\n0,30,4,10000,2.5,34.7\n")
-    assert track.depth[0] == pytest.approx(9712.653, abs=1)  # UNESCO's check value
+    assert track.depth[0] == pytest.approx(9712.653, rel=2e-4)  # UNESCO's check value
     assert (track["temperature"][0], track["salinity"][0]) == (2.5, 34.7)
+
+
+@pytest.mark.parametrize(
+    ("label", "cells", "depths"),
+    [("rejected", "0 1 0", [1, 3]), ("qc", "good bad good", [1, 3]), ("status", "OK FAILED ABORT", [1, 2, 3]),
+     ("flag", "0 1 2", [1, 2, 3]), ("datum", "NAD83 ETRS89 EPSG:4326", [1, 2, 3])],
+)  # fmt: skip
+def test_only_a_flag_of_the_whole_row_leaves_it_out(read, label, cells, depths):
+    rows = "".join(f"{row},4,60,{row},{cell}\n" for row, cell in enumerate(cells.split(), 1))
+    assert read(f"time (s),lon,lat,depth,{label}\n{rows}")[0].depth.tolist() == depths

@@ -152,3 +152,79 @@ def test_colours_and_round_limits():
     np.testing.assert_allclose(colour_map("Thermal_r"), colour_map("cmo.thermal")[::-1])
     with pytest.raises(vo.SettingError, match="Did you mean viridis"):
         colour_map("veridis")
+
+
+def test_the_vorticity_of_values_on_an_irregular_meshs_faces(nc):
+    from scipy.spatial import Delaunay
+
+    points = np.random.default_rng(0).uniform([10, 50], [11, 51], (150, 2))
+    corners = Delaunay(points).simplices
+    lat, on = (
+        np.radians(points[corners, 1].mean(axis=1)),
+        {"units": "m/s", "mesh": "mesh", "location": "face"},
+    )
+    topology = {
+        "cf_role": "mesh_topology",
+        "node_coordinates": "lon lat",
+        "face_node_connectivity": "corners",
+    }
+    path = nc(
+        mesh=("", 0, topology),
+        corners=("face three", corners.astype(np.int32)),
+        lon=("node", points[:, 0], {"units": "degrees_east"}),
+        lat=("node", points[:, 1], {"units": "degrees_north"}),
+        u=("face", np.cos(lat), on | {"standard_name": "eastward_sea_water_velocity"}),
+        v=("face", 0.0, on | {"standard_name": "northward_sea_water_velocity"}),
+    )
+    along = np.linspace(0.2, 0.8, 30)
+    got = vo.read_field(path, "vorticity").sample(10 + along, 50 + along)
+    np.testing.assert_allclose(got, 2 * np.sin(np.radians(50 + along)) / 6.385e6, rtol=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("attrs", "comes_from"),
+    [
+        ({"long_name": "Mean wave direction (to)"}, 210),
+        ({"long_name": "Mean wave direction, relative to true north"}, 30),
+        ({"comment": "Oceanographic convention"}, 210),
+        ({"long_name": "Mean wave direction, 90 is from east"}, 30),
+        ({"comment": "Converted to degrees"}, 30),
+        ({"long_name": "Mean wave direction, Cartesian convention"}, 240),
+        ({"standard_name": "sea_surface_wave_from_direction", "long_name": "not where they are going"}, 30),
+        ({"long_name": "Mean wave direction, anticlockwise"}, None),
+    ],
+)
+def test_the_convention_of_a_wave_direction(nc, attrs, comes_from):
+    path = nc(axes(), mwd=("lat lon", 30.0, {"units": "degree"} | attrs))
+    if comes_from is None:
+        with pytest.raises(vo.FileError, match="clockwise from north"):
+            vo.read_field(path, "wave_direction")
+    else:
+        assert vo.read_field(path, "wave_direction").sample(10.5, 50.4) == pytest.approx(comes_from, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("unit", "stored", "found"),
+    [("kg kg**-1", 0.035, 35), ("0.001", 35, 35), ("1.e-3", 35, 35), ("psu", 0.035, 0.035),
+     ("1", 0.035, "kg/kg or fresh"), ("0.1 psu", 350, "not convert"), ("(psu-35)/1000", 0, "not convert")],
+)  # fmt: skip
+def test_the_unit_of_a_salinity(nc, unit, stored, found):
+    path = nc(axes(), salt=("lat lon", float(stored), {"units": unit}))
+    if isinstance(found, str):
+        with pytest.raises(vo.FileError, match=found):
+            vo.read_field(path, "salinity").sample(10.5, 50.4)
+    else:
+        assert vo.read_field(path, "salinity").sample(10.5, 50.4) == pytest.approx(found)
+
+
+@pytest.mark.parametrize(
+    ("temperature", "salinity", "kinds"),
+    [
+        (("thetao_con", ""), ("so_abs", ""), ("conservative", "absolute")),
+        (("temp", "at reference level"), ("salt", "conservative tracer"), ("potential", "practical")),
+    ],
+)  # fmt: skip
+def test_a_kind_is_one_that_the_quantity_can_have(nc, temperature, salinity, kinds):
+    water = {name: ("lat lon", 30.0, {"long_name": label}) for name, label in (temperature, salinity)}
+    source = vo.read_field(nc(axes(), water), "sigma0").source
+    assert (source.temperature_kind, source.salinity_kind) == kinds

@@ -26,6 +26,7 @@ class Grid:
     triangles: Ints | None = None
     geographic: bool = True  # False: `lon` and `lat` are x and y in metres, with no place on Earth
     gaps: tuple[Ints, Ints] | None = None  # as `gaps_of` gives them, if they were found before a crop
+    on_faces: bool = False  # whether each triangle's first node is a face's centre, and the others are means
 
     @property
     def on_axes(self) -> bool:

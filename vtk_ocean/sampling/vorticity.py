@@ -20,9 +20,10 @@ from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.geo.regions import Region, extent_of
 from vtk_ocean.model.field import Levels
 from vtk_ocean.sampling.derived import DerivedSource
-from vtk_ocean.support.arrays import Bools, Floats
+from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 Difference = Callable[[Floats], Floats]  # of values at the nodes, along one side of each patch
+_SLIVER = 1e-3  # of a triangle's area
 
 
 class VorticitySource(DerivedSource):
@@ -68,10 +69,13 @@ class VorticitySource(DerivedSource):
         place, east, north, up = self._geometry
         u, v = around.components
         current, wet = u[level] * east + v[level] * north, np.isfinite(u[level])
-        triangles = self.grid.triangles
+        triangles, depth, nodes = self.grid.triangles, around.depth[level], place
         if triangles is None:
             sides = [_centred(wet, axis) for axis in (-1, -2)]
         else:
+            if self.grid.on_faces:
+                place, current = (_with_corner_means(each, triangles, wet) for each in (place, current))
+                depth = _with_corner_means(depth[None], triangles, wet)[0] if around.depth.ndim > 1 else depth
             sides = [_along_edge(triangles[:, 0], triangles[:, corner]) for corner in (1, 2)]
 
         def on_patch(values: Floats) -> Floats:
@@ -80,11 +84,12 @@ class VorticitySource(DerivedSource):
         (a, b), changes = (side(place) for side in sides), [side(current) for side in sides]
         if around.depth.ndim > 1:
             shear = on_patch(_shear(u, around.depth, level) * east + _shear(v, around.depth, level) * north)
-            changes = [d - shear * side(around.depth[level]) for d, side in zip(changes, sides, strict=True)]
+            changes = [d - shear * side(depth) for d, side in zip(changes, sides, strict=True)]
         circulation = (changes[0] * b - changes[1] * a).sum(axis=0)
         area = (on_patch(up) * np.cross(a, b, axis=0)).sum(axis=0)
         if triangles is not None:  # a node takes the wet triangles round it together
-            known = np.isfinite(circulation)
+            whole = np.linalg.norm(np.cross(sides[0](nodes), sides[1](nodes), axis=0), axis=0)
+            known = np.isfinite(circulation) & (np.abs(area) > _SLIVER * whole)
             circulation, area = (
                 np.bincount(triangles[known].ravel(), (part * np.sign(area))[known].repeat(3), len(wet))
                 for part in (circulation, area)
@@ -102,6 +107,17 @@ def _centred(wet: Bools, axis: int) -> Difference:
         return high - low
 
     return difference
+
+
+def _with_corner_means(values: Floats, triangles: Ints, wet: Bools) -> Floats:
+    """Values (k, nodes), with each corner's the mean of the wet faces round it.
+
+    A corner's current is such a mean, so it belongs to the mean of their places and not to the corner's own.
+    """
+    centres, corners = triangles[wet[triangles[:, 0]], :2].T
+    counts = np.bincount(corners, minlength=len(wet))
+    sums = np.array([np.bincount(corners, each[centres], len(wet)) for each in values])
+    return np.where(counts > 0, sums / counts, values)
 
 
 def _along_edge(start: np.ndarray, end: np.ndarray) -> Difference:

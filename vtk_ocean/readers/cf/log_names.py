@@ -12,7 +12,7 @@ NAMES = {
     "elapsed missiontime seconds obstime observationtime sampletime fixtime localtime profiletime hhmmss",
     "date": "date dateutc utcdate mmddyyyy ddmmyyyy",
     "lon": "preciselon lon longitude long lng lond profilelon",
-    "lat": "preciselat lat latitude latd profilelat",
+    "lat": "preciselat lat latitude latd profilelat colatitude colat",
     "depth": "depth depthbelowsurface dfsdepth depthfromsurface deph dep",
     "height": "z elevation ele",
     "pressure": "pres pressure waterpressure seawaterpressure seapressure press prs ctdprs",

@@ -23,7 +23,7 @@ _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T_ ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))? ?
 
 def with_plain_coordinates(dataset: Dataset) -> Dataset:
     for variable in dataset.variables.values():
-        if variable.long_dims and _is_colatitude(variable):
+        if variable.dims and _is_colatitude(variable):
             _from_colatitude(variable)
         for unit, spelling in _BACKWARDS.items():
             if spelling.fullmatch(variable.units.lower()) and variable.long_dims:

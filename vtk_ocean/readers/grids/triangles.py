@@ -60,7 +60,7 @@ class TriangleGrid(FileGrid):
             lat = np.append(lat, np.average(lat[corners], axis=1, weights=self._distinct))
         a, b, c = np.broadcast_arrays(hubs[:, None], corners, np.roll(corners, -1, axis=1))
         fans = np.stack([a, b, c], axis=-1)[(a != b) & (b != c) & (c != a)]
-        return Grid(lon, lat, fans, self.geographic)
+        return Grid(lon, lat, fans, self.geographic, on_faces=self.split)
 
     @cached_property
     def _distinct(self) -> Bools:

@@ -128,7 +128,7 @@ def depth_of_pressure(dbar: Floats, lat: Floats) -> Floats:
 
 def celsius(values: Floats, variable: Variable, report: ReadReport) -> Floats:
     unit = unit_of(variable).lower()
-    if re.match(r"[\d.]|(milli|centi|deci)(?!grade)|m ?(°|deg|k$)|.*/ ?10", unit):
+    if re.match(r"[\d.][-\d.e^]* ?(°|deg|[cfk]$)|(milli|centi|deci)(?!grade)|m ?(°|deg|k$)|.*/ ?10", unit):
         raise FileError(f"{variable} is in {unit!r}. Give it in °C, °F or K.")
     scale = re.sub(r"^(ip?ts\W*\d\d\W*)?(°|º|deg(ree)?s?)?[ _.]*", "", unit)[:1]
     is_kelvin = usual(values) > 200

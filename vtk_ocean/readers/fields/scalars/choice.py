@@ -25,13 +25,13 @@ QUANTITIES = (
     Quantity(
         "temperature",
         r"sea_(water|surface)_((potential|conservative|skin|subskin|foundation)_)?temperature",
-        r"(water_|pot_?)?temp(erature)?|(big)?thetao?|votemper|toce|tos|(analysed_)?sst|sosstsst|temp_sur|t_an",
+        r"(water_|pot_?)?temp(erature)?|(big)?thetao?(_con|_pot)?|votemper|toce|tos|(analysed_)?sst|sosstsst|temp_sur|t_an",
         r"(water|sea|ocean|potential|conservative|situ).*temperature|^(time_averaged_)?temperature",
     ),
     Quantity(
         "salinity",
         r"sea_(water|surface)_((practical|absolute|preformed|reference|knudsen|cox)_)?salinity",
-        r"salt|salinity|salin?|psal|so|vosaline|soce|sos|sss|sosaline|salt_sur|s_an",
+        r"salt|salinity|salin?|psal|so(_abs|_pra)?|vosaline|soce|sos|sss|sosaline|salt_sur|s_an",
         r"salinity",
     ),
     Quantity(

@@ -164,8 +164,13 @@ class FieldLibrary:
         kind = kind_of(temperature.variable)
         if kind is None and not self.quiet:
             warn(f"{temperature.variable} does not say which kind it is, so it is taken as potential.")
-        salinity_kind = kind_of(salinity.variable) or "practical"
-        return DensitySource(temperature, salinity, kind or "potential", salinity_kind, is_anomaly)
+        salt = kind_of(salinity.variable)
+        if salt is None and "g" in salinity.variable.units.lower() and not self.quiet:
+            warn(
+                f"{salinity.variable} is in {salinity.variable.units}, but does not say that it is "
+                "absolute, so it is taken as practical."
+            )
+        return DensitySource(temperature, salinity, kind or "potential", salt or "practical", is_anomaly)
 
     def _absent(self, name: str) -> FileError:
         needs = dict.fromkeys(OF_CURRENTS, "currents") | dict.fromkeys(DENSITIES, "temperature and salinity")

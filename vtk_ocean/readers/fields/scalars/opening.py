@@ -14,10 +14,30 @@ from vtk_ocean.readers.fields.currents.placing import place
 from vtk_ocean.readers.fields.find_levels import find_vertical
 from vtk_ocean.readers.fields.scalars.choice import quantity_of
 from vtk_ocean.readers.fields.scalars.source import UNITS, FileScalar, conversion
+from vtk_ocean.readers.fields.scalars.wave_direction import comes_from
 from vtk_ocean.readers.fields.series import Series
 from vtk_ocean.readers.report import ReadReport
 
 _WRITES_LAND_AS_ZERO = re.compile(r"time_counter|depth[tw]|Z(l|md\d+)?")  # dimensions of NEMO and MITgcm
+_KINDS = {
+    "temperature": {
+        "potential": "potential|^pot_?temp",
+        "conservative": "conservative|_con$",
+        "in-situ": "situ",
+    },
+    "salinity": {
+        "practical": "practical",
+        "absolute": "absolute|_abs$",
+        "preformed": "preformed",
+        "reference": "reference[ _-](comp|sal)",
+    },
+}
+_USUAL_KINDS = {
+    "thetao": "potential",
+    "theta": "potential",
+    "bigthetao": "conservative",
+    "water_temp": "in-situ",
+}
 _LONGEST_LABEL = 40  # characters
 
 
@@ -44,6 +64,10 @@ def open_scalar(
         conversion(variable, quantity)  # refuses an unknown unit now
         if quantity != "salinity" and not variable.units:
             report.assume(f"{variable} states no unit, so {UNITS[quantity]} is assumed.")
+    if quantity == "wave_direction" and comes_from(variable) is None:
+        report.assume(
+            f"{variable} does not say whether the waves come from it or go to it. It is taken as from."
+        )
     has_zeros = quantity in ("temperature", "salinity", "upward")
     return FileScalar(
         grid, series, vertical, (vertical.dim,), mask, report,
@@ -57,18 +81,13 @@ def open_scalar(
 
 def kind_of(variable: Variable) -> str | None:
     """Which kind of temperature or salinity a variable is, if its attributes or its name say."""
+    kinds = _KINDS.get(quantity_of(variable) or "", {})
     for text in (variable.standard_name, variable.long_name, variable.name.lower()):
-        if found := re.search("potential|conservative|practical|absolute|preformed|reference|situ", text):
-            return found[0].replace("situ", "in-situ")
+        if kind := next((kind for kind, spelling in kinds.items() if re.search(spelling, text)), None):
+            return kind
     if variable.standard_name in ("sea_water_temperature", "sea_surface_temperature"):
         return "in-situ"
-    usual = {
-        "thetao": "potential",
-        "theta": "potential",
-        "bigthetao": "conservative",
-        "water_temp": "in-situ",
-    }
-    return usual.get(variable.name.lower())
+    return _USUAL_KINDS.get(variable.name.lower())
 
 
 def _label(variable: Variable, quantity: str | None) -> str:

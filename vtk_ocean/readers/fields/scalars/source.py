@@ -8,6 +8,7 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.dataset import Variable
+from vtk_ocean.readers.fields.scalars.wave_direction import sign_and_offset
 from vtk_ocean.readers.fields.series import StoredStep
 from vtk_ocean.readers.fields.source import FileField
 from vtk_ocean.readers.fills import WithoutFills
@@ -21,12 +22,14 @@ POSSIBLE = {
     "upward": (-9.0, 9.0),
     "wave_height": (0.0, 50.0),
     "wave_period": (0.0, 90.0),
-    "wave_direction": (-361.0, 541.0),
+    "wave_direction": (-361.0, 631.0),
 }
 _CELSIUS = re.compile(r"(deg(ree)?s?\.?|°|º|o)?[ _-]*(c|cel[sc]ius|centigrade)")
 _KELVIN = re.compile(r"(deg(ree)?s?\.?|°)?[ _-]*(k|kelvins?)")
 _FAHRENHEIT = re.compile(r"(deg(ree)?s?\.?|°)?[ _-]*(f|fahrenheit)")
-_MASS_FRACTION = re.compile(r"kg ?(/ ?kg|kg\^?-1)|g(ram)? ?(/ ?g(ram)?|g\^?-1)|msu")
+_MASS_FRACTION = re.compile(r"(kg|g|gram)[ .]?(/ ?\1|\1(\^|\*\*)?-1)|msu")
+_SCALED = re.compile(r"(?!0?\.001\b|1(\.0*)?(e-0*3|$|[ /])|10(\^|\*\*)?-3)[\d.]+|.*(psu|ppt) ?[-+/] ?\d\d")
+_SEA_SALT = 0.025, 0.042  # kg/kg
 _ZERO_CELSIUS = 273.15  # K
 
 
@@ -55,6 +58,8 @@ class FileScalar(FileField):
         scale, offset = conversion(variable, self.quantity)
         if (scale, offset) != (1, 0):
             values = values * np.float32(scale) + np.float32(offset)
+        if self.quantity == "salinity" and not units.stated(variable):
+            _refuse_mass_fraction(variable, values)
         least, greatest = POSSIBLE[self.quantity]
         if (impossible := (values < least) | (values > greatest)).any():
             _refuse_wrong_unit(variable, values, impossible, self.units)
@@ -67,8 +72,9 @@ def conversion(variable: Variable, quantity: str) -> tuple[float, float]:
     units.require_plain(variable)
     unit = units.stated(variable).lower()
     if quantity == "salinity":
-        return (1000.0 if _MASS_FRACTION.fullmatch(unit) else 1.0), 0.0
-    if quantity == "temperature":
+        if not _SCALED.match(unit):
+            return (1000.0 if _MASS_FRACTION.fullmatch(unit) else 1.0), 0.0
+    elif quantity == "temperature":
         if not unit or _CELSIUS.fullmatch(unit):
             return 1.0, 0.0
         if _KELVIN.fullmatch(unit):
@@ -78,12 +84,15 @@ def conversion(variable: Variable, quantity: str) -> tuple[float, float]:
     elif scale := units.factor(unit, UNITS[quantity].replace("°", "degree")) if unit else 1.0:
         described = f"{variable.standard_name} {variable.long_name}"
         if quantity == "wave_direction":
-            return scale, 180.0 * bool(re.search(r"to_direction|towards?\b|\bgoing", described))
+            sign, offset = sign_and_offset(variable)
+            return sign * scale, offset
         way = f"{described} positive {variable.text('positive').lower()}"
         says_up = quantity != "upward" or re.search(r"upward|positive\W+up", described)
         is_down = not says_up and re.search(r"downward|positive\W+down|down\W+positive", way)
         return (-scale if is_down else scale), 0.0
-    raise FileError(f"{variable} is in {variable.units!r}, which does not convert to {UNITS[quantity]}.")
+    raise FileError(
+        f"{variable} is in {variable.units!r}, which does not convert to {UNITS.get(quantity, 'psu')}."
+    )
 
 
 def _factor_between(variable: Variable, model: Variable) -> float:
@@ -92,6 +101,15 @@ def _factor_between(variable: Variable, model: Variable) -> float:
     if scale is None or not np.isclose(scale * (units.factor(model.units, variable.units) or 0), 1):
         raise FileError(f"{variable} is in {variable.units!r}, but {model} is in {model.units!r}.")
     return scale
+
+
+def _refuse_mass_fraction(variable: Variable, values: Floats) -> None:
+    some = values.ravel()[:: values.size // 1000 + 1]
+    if (some > 0).any() and _SEA_SALT[0] < np.median(some[some > 0]) and np.nanmax(some) < _SEA_SALT[1]:
+        raise FileError(
+            f"{variable} is about {np.median(some[some > 0]):.3g}, which may be sea water in kg/kg or fresh "
+            "water in psu. Give it one of those as its units."
+        )
 
 
 def _refuse_wrong_unit(variable: Variable, values: Floats, impossible: np.ndarray, unit: str) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf import units
-from vtk_ocean.readers.cf.log_names import meaning, sea_bird_meaning
+from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, meaning, sea_bird_meaning
 from vtk_ocean.readers.cf.times import SINCE
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.cells import BLANK, Texts, angle_in, number_in, plain_numbers
@@ -23,7 +23,8 @@ from vtk_ocean.readers.formats.tables.log_times import (
     seconds_of,
     unit_of_numbers,
 )
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.readers.formats.tables.status import Status
+from vtk_ocean.support.arrays import Bools, Floats
 
 ROW = "row"
 LONGEST_CELL = 64  # characters that are kept
@@ -115,6 +116,7 @@ def dataset_of(
     seconds, unit = _times(path, clock, _zone(path, columns) or zone, where, assumed)
     seconds, parts = _with_parts(seconds, unit, [c for c in columns if c is not clock and c not in used])
     sizes, used = {ROW: len(seconds)}, used + parts
+    seconds[_rejected(path, columns, len(seconds), assumed)] = np.nan
     dataset.add("time", sizes, seconds, {"units": unit, "standard_name": "time"})
     for column in columns:
         if not column.name or column in used or column.role in ("time", "date"):
@@ -172,6 +174,25 @@ def _clock(path: Path, columns: Sequence[Column]) -> tuple[Column, list[Column]]
     else:
         return (days[0], []) if days else (_made(label, list(dates)), used)
     return _made(label, [f"{a} {b}" if a and b else "" for a, b in zip(dates, clock, strict=True)]), used
+
+
+def _rejected(path: Path, columns: Sequence[Column], count: int, assumed: list[str]) -> Bools:
+    """The rows that a flag of the whole row calls bad. One that may mean something else is only noted."""
+    rejected = np.zeros(count, bool)
+    for column in columns:
+        if (status := Status.of(column.label)) is None or column.label.lower().startswith(("depth", "z")):
+            continue
+        cells = column.texts()
+        bad = status.are_rejected(cells[cells != f"{SEA_BIRD_BAD:g}"])  # which is of the CTD alone
+        if bad.any() and len(bad) == count and not status.may_be_a_vehicles:
+            assumed.append(f"{bad.sum():,} rows of {path} are rejected by {column.label}, and get no time.")
+            rejected |= bad
+        elif bad.any() or (status.unknown_codes and not status.may_be_a_vehicles):
+            assumed.append(
+                f"No row of {path} is left out for its {column.label}. If that marks bad rows, call it "
+                "rejected, with 1 in those and 0 in the others."
+            )
+    return rejected
 
 
 def _with_parts(times: Floats, unit: str, columns: Sequence[Column]) -> tuple[Floats, list[Column]]:

@@ -26,9 +26,9 @@ PARTS = (
 
 
 def part_named(label: str) -> Part | None:
-    """The part that a label such as "msec" or "time (ms)" names. A lone S is the salinity."""
+    """The part that a label such as "msec" or "time (ms)" names. S is the salinity, and ns a count."""
     name = "".join(re.findall(r"[^\W_]", re.sub(r"/.*", "per", label).casefold()))
-    name = "" if name in ("s", "fraction", "frac") else re.sub(r"^(utc|gps|time|stamp)+", "", name)
+    name = "" if name in ("s", "ns", "fraction", "frac") else re.sub(r"^(utc|gps|time|stamp)+", "", name)
     return next((part for part in PARTS if re.fullmatch(f"({part.spelling})+", name)), None)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.formats.tables.cells import BLANK, angle_in, number_in
 from vtk_ocean.readers.formats.tables.point_layout import THOUSANDS, Layout, place_columns, role_of, split
-from vtk_ocean.readers.formats.tables.point_status import Status
+from vtk_ocean.readers.formats.tables.status import Status
 from vtk_ocean.readers.formats.tables.text import COMMENT
 from vtk_ocean.support.arrays import Floats
 

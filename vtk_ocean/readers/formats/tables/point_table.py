@@ -16,7 +16,7 @@ from vtk_ocean.readers.formats.inputs import START, Input
 from vtk_ocean.readers.formats.tables import titles
 from vtk_ocean.readers.formats.tables.point_layout import Layout, layout_of, place_columns, role_of, words_of
 from vtk_ocean.readers.formats.tables.point_rows import read_columns
-from vtk_ocean.readers.formats.tables.point_status import Status
+from vtk_ocean.readers.formats.tables.status import Status
 from vtk_ocean.support.arrays import Floats
 
 HEIGHTS = ("depth", "elevation", "z")
@@ -49,7 +49,11 @@ def open_point_table(file: Input) -> Dataset:
     dataset = file.dataset({"crs": _stated_crs(file, title) or _other_datum(file, layout, columns[y])})
     dataset.assumed += _order_assumed(layout, columns, file.name)
     for place, status in statuses.items():
-        status.require_understood(file.name)
+        if status.unknown_codes:
+            raise FileError(
+                f"The column {status.label} of {file.name} holds {status.unknown_codes}, and does not "
+                "say which soundings are bad. Write accepted or rejected in it, or remove it if all are good."
+            )
         if (rejected := columns.pop(place).astype(bool)).any():
             columns[x][rejected] = np.nan
             dataset.assumed.append(

@@ -1,6 +1,13 @@
 """What the words round a table say about its numbers: their unit, their datum and their time zone."""
 
 import re
+from functools import cache, lru_cache
+
+from pyproj import Transformer
+from pyproj.database import CRSInfo, query_crs_info
+from pyproj.enums import PJType
+
+from vtk_ocean.geo.frame import GEOD
 
 DATUMS = {  # that lie tens of metres or more from WGS 84, with the CRS of their degrees
     r"NAD[ _-]?(19)?27": 4267,
@@ -11,6 +18,7 @@ DATUMS = {  # that lie tens of metres or more from WGS 84, with the CRS of their
     r"AGD[ _-]?(19)?84": 4203,
     r"Pulkovo[ _-]?(19)?42": 4284,
 }
+_NEAR = 3.0  # m from WGS 84
 _MODERN = re.compile(r"\b(?:WGS|NAD[ _-]?(?:19)?83|ETRS|GDA|JGD)", re.IGNORECASE)  # as in "converted to"
 _LENGTH = re.compile(  # neither a measure, as in "50 feet", nor a speed
     r"(?:(?<!\d )\b(?:feet|fathoms?|(?:centi)?met(?:re|er)s)|"
@@ -41,7 +49,34 @@ def other_datum_in(text: str) -> tuple[str, str] | None:
     for spelling, code in DATUMS.items():
         if found := re.search(rf"\b(?:{spelling}|EPSG\W*{code})\b", text, re.IGNORECASE):
             return found[0], f"EPSG:{code}"
+    return _registered_datum_in(text) if re.search(r"(?i)datum|crs|epsg", text) else None
+
+
+@lru_cache(maxsize=64)
+def _registered_datum_in(text: str) -> tuple[str, str] | None:
+    words = _spaced(text)
+    for entry, spellings in _registered():
+        if (area := entry.area_of_use) and any(spelling in words for spelling in spellings):
+            lon, lat = area.west + (area.east - area.west) % 360 / 2, (area.south + area.north) / 2
+            moved = Transformer.from_crs(int(entry.code), 4326, always_xy=True).transform(lon, lat)
+            if GEOD.inv(lon, lat, *moved)[2] > _NEAR:
+                return entry.name, f"EPSG:{entry.code}"
     return None
+
+
+@cache
+def _registered() -> list[tuple[CRSInfo, list[str]]]:
+    """EPSG's datums, known by their code, by a name after "datum", or by a name that is a word and a year."""
+    found = []
+    for entry in query_crs_info("EPSG", PJType.GEOGRAPHIC_2D_CRS):
+        name = _spaced(entry.name)
+        alone = re.findall(r"^ [a-z]{3}.*\d\d $", name)
+        found.append((entry, [f" epsg {entry.code} ", f" datum{name}", f" epsg{name}", *alone]))
+    return found
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(re.findall(r'[a-z]+|[0-9]+', text.lower()))} "
 
 
 def zone_in(title: str) -> str:

@@ -1,20 +1,21 @@
-"""A column that says which soundings were rejected in cleaning."""
+"""A column that says which rows of a table were rejected in cleaning."""
 
 import re
 
 import numpy as np
 
-from vtk_ocean.errors import FileError
 from vtk_ocean.readers.formats.tables.cells import BLANK
 from vtk_ocean.readers.formats.tables.point_layout import words_of
 
-_BAD = r"reject(ed)?|deleted?|invalid|bad|fail(ed)?|outlier|spike|noise|withheld|excluded?|disabled|flagged"
-_GOOD = r"accept(ed)?|valid|good|ok|pass(ed)?|keep|kept|used?|included?|enabled"
+_BAD = r"reject(ed)?|deleted?|invalid|bad|fail(ed)?|outlier|spike|withheld|excluded?|disabled|flagged"
+_GOOD = r"accept(ed)?|valid|good|ok|pass(ed)?|keep|kept|used?|included?|enabled|active|validity"
 _KEPT = rf"{_GOOD}|a|probably good|designated|examined|outstanding"  # the last three are CARIS's
 _YES, _NO = r"1(\.0*)?|t(rue)?|y(es)?|x", r"0(\.0*)?|f(alse)?|no?"
 _LABEL = re.compile(
-    rf"(is |(?:depth|sounding|beam|point|data|z) ?)?(?:(?P<bad>{_BAD})|(?P<good>{_GOOD})|"
-    r"(?P<grade>quality|class|classification)|status|state|flags?|qc|qf)( (?P<code>flags?|status|code))?"
+    rf"(is |(?:depth|sounding|beam|point|data|z|cleaning|edit|filter) ?)?"
+    rf"(?:(?P<bad>{_BAD})|(?P<good>{_GOOD})|"
+    r"(?P<grade>quality|class|classification)|(?P<status>status)|flags?|qc|qf)"
+    r"( (?P<code>flags?|status|code)| by \w+)?"
 )
 
 
@@ -40,19 +41,21 @@ class Status:
         if (self._kind["bad"] or self._kind["good"]) and re.fullmatch(f"{_YES}|{_NO}", cell):
             is_bad = bool(re.fullmatch(_YES if self._kind["bad"] else _NO, cell))
         elif not is_bad and not re.fullmatch(_KEPT, cell):
-            self._codes |= {cell} if len(self._codes) < 4 else set()
+            self._codes |= {re.sub(r"\.0*$", "", cell)} if len(self._codes) < 4 else set()
             return False
         self._has_verdicts = True
         return is_bad
 
-    def require_understood(self, name: str) -> None:
-        """One code for all the soundings singles none out, and a grade is no verdict."""
+    @property
+    def unknown_codes(self) -> str:
+        """Of the cells seen so far. One code for all the rows singles none out, and a grade is no verdict."""
         is_grade = self._kind["grade"] and not self._kind["code"]
-        if len(self._codes) + self._has_verdicts > 1 and not is_grade:
-            raise FileError(
-                f"The column {self.label} of {name} holds {', '.join(sorted(self._codes))}, and does not say "
-                "which soundings are bad. Write accepted or rejected in it, or remove it if all are good."
-            )
+        return ", ".join(sorted(self._codes)) * (len(self._codes) + self._has_verdicts > 1 and not is_grade)
+
+    @property
+    def may_be_a_vehicles(self) -> bool:
+        """Whether, in a log, it may tell the state of the vehicle or of one instrument."""
+        return bool(self._kind["status"] or self._kind["good"] or self._kind["grade"])
 
     def are_rejected(self, cells: np.ndarray) -> np.ndarray:
         distinct, index = np.unique(cells, return_inverse=True)
