@@ -206,6 +206,7 @@ def test_the_convention_of_a_wave_direction(nc, attrs, comes_from):
 @pytest.mark.parametrize(
     ("unit", "stored", "found"),
     [("kg kg**-1", 0.035, 35), ("0.001", 35, 35), ("1.e-3", 35, 35), ("psu", 0.035, 0.035),
+     ("0.0010", 35, 35), ("0/00", 35, 35), ("PSU-78", 35, 35),
      ("1", 0.035, "kg/kg or fresh"), ("0.1 psu", 350, "not convert"), ("(psu-35)/1000", 0, "not convert")],
 )  # fmt: skip
 def test_the_unit_of_a_salinity(nc, unit, stored, found):

@@ -245,3 +245,9 @@ def test_flagged_points_in_netcdf_are_left_out(nc):
 def test_a_column_of_altered_depths_is_refused(tmp_path, label):
     with pytest.raises(FileError, match="a logarithm, a power or a multiple"):
         open_bathymetry(text_file(tmp_path, table(f"lon,lat,{label}\n")))
+
+
+def test_a_netcdf_variable_called_rejected_needs_no_attributes(nc):
+    lon, lat, depth = np.array([*POINTS, (-5.3, 62.1, 0.5)]).T
+    path = nc(lon=("n", lon), lat=("n", lat), depth=("n", depth, METRES), rejected=("n", np.arange(7) // 6))
+    assert_array_equal(open_bathymetry(path).window().heights, -DEPTHS)

@@ -25,7 +25,7 @@ MISSPELT = {
     r"\bkn\b": "knot",
     r"\bfm\b": "fathom",  # no chart is in femtometres
     r"^deg(ree)?s?\b.*": "degree",
-    r",? (above|below|relative to|positive) (?!-?[1-9][\d.]*( ?k?m)?$).*": "",
+    r",? (above|below|relative to|positive) (?!-?[1-9][\d.]* ?k?m$|[1-9]\d?\d?$).*": "",
     r"(?<=\w) ?(a\.?s\.?l\.?|msl|mll?w|mhh?w|navd ?88|nap|lat|ahd)$": "",  # a datum after the unit
 }
 _LOGARITHM = r"(?<![a-z])(log ?_?(10|2)(?!\d)|logarithm of|(log|ln|lg|sqrt)\(|log[ -](scale|transform))"

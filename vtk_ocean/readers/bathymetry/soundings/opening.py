@@ -9,8 +9,9 @@ from pyproj import CRS
 from vtk_ocean.errors import FileError, SettingError
 from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.readers.bathymetry.soundings.lattice import lattice_of
+from vtk_ocean.readers.bathymetry.soundings.rejected import rejected
 from vtk_ocean.readers.bathymetry.soundings.spacing import Spacing, spacing_of
-from vtk_ocean.readers.cf import flags, names
+from vtk_ocean.readers.cf import names
 from vtk_ocean.readers.cf.coordinates import Pair, coordinate_pairs, direction_of
 from vtk_ocean.readers.cf.crs import crs_name
 from vtk_ocean.readers.cf.crs_resolver import CrsResolver
@@ -88,11 +89,7 @@ def _known_points(variable: Variable, places: Pair, report: ReadReport) -> tuple
     z = WithoutFills(variable, variable.read(every), report).read(every)
     x, y = places[0].values(dim), places[1].values(dim)
     known = np.isfinite(x) & np.isfinite(y) & np.isfinite(z)
-    for flag in flags.quality_flags(variable):
-        for meaning, where in flags.meanings(flag, flag.values(dim), {}):
-            if flags.BAD.search(meaning) and (count := (known & where).sum()):
-                report.assume(f"{count:,} points of {variable} are flagged {meaning}. They are left out.")
-                known &= ~where
+    known &= ~rejected(variable, dim, report)
     if (unplaced := known & _have_no_fix(x, y, known)).any():
         report.assume(
             f"{variable} has {unplaced.sum():,} points with no position, such as 0, 0. They are left out."

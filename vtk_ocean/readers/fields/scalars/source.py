@@ -28,7 +28,9 @@ _CELSIUS = re.compile(r"(deg(ree)?s?\.?|°|º|o)?[ _-]*(c|cel[sc]ius|centigrade)
 _KELVIN = re.compile(r"(deg(ree)?s?\.?|°)?[ _-]*(k|kelvins?)")
 _FAHRENHEIT = re.compile(r"(deg(ree)?s?\.?|°)?[ _-]*(f|fahrenheit)")
 _MASS_FRACTION = re.compile(r"(kg|g|gram)[ .]?(/ ?\1|\1(\^|\*\*)?-1)|msu")
-_SCALED = re.compile(r"(?!0?\.001\b|1(\.0*)?(e-0*3|$|[ /])|10(\^|\*\*)?-3)[\d.]+|.*(psu|ppt) ?[-+/] ?\d\d")
+_SCALED = re.compile(  # any number but 1 and a thousandth, or a sum
+    r"(?!0?\.0010*\b|0/00|1(\.0*)?(e-0*3|$|[ /])|10(\^|\*\*)?-3)[\d.]+|.*(psu|ppt) ?[-+/] ?(?!(19)?78)\d\d"
+)
 _SEA_SALT = 0.025, 0.042  # kg/kg
 _ZERO_CELSIUS = 273.15  # K
 

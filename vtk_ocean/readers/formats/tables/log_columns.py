@@ -182,9 +182,10 @@ def _rejected(path: Path, columns: Sequence[Column], count: int, assumed: list[s
     for column in columns:
         if (status := Status.of(column.label)) is None or column.label.lower().startswith(("depth", "z")):
             continue
-        cells = column.texts()
-        bad = status.are_rejected(cells[cells != f"{SEA_BIRD_BAD:g}"])  # which is of the CTD alone
-        if bad.any() and len(bad) == count and not status.may_be_a_vehicles:
+        values, words = column.numbers()
+        values[values == SEA_BIRD_BAD] = 0  # that flag is of the CTD alone
+        bad = status.are_rejected(column.texts() if words else values)
+        if bad.any() and not status.may_be_a_vehicles:
             assumed.append(f"{bad.sum():,} rows of {path} are rejected by {column.label}, and get no time.")
             rejected |= bad
         elif bad.any() or (status.unknown_codes and not status.may_be_a_vehicles):

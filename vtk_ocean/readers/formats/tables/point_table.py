@@ -49,11 +49,7 @@ def open_point_table(file: Input) -> Dataset:
     dataset = file.dataset({"crs": _stated_crs(file, title) or _other_datum(file, layout, columns[y])})
     dataset.assumed += _order_assumed(layout, columns, file.name)
     for place, status in statuses.items():
-        if status.unknown_codes:
-            raise FileError(
-                f"The column {status.label} of {file.name} holds {status.unknown_codes}, and does not "
-                "say which soundings are bad. Write accepted or rejected in it, or remove it if all are good."
-            )
+        status.require_understood(file.name)
         if (rejected := columns.pop(place).astype(bool)).any():
             columns[x][rejected] = np.nan
             dataset.assumed.append(
@@ -68,7 +64,7 @@ def open_point_table(file: Input) -> Dataset:
         elif place in heights:
             name = role if len(heights) == 1 else name
             attrs = _height_attributes(label, unit, title)
-        elif role or not name or name in dataset.variables:
+        elif role or place in statuses or not name or name in dataset.variables:
             continue
         store = columns[place] if place in columns else _Column(file.path, file.name, layout, (x, place))
         dataset.add(name, {"point": len(columns[x])}, store, attrs)

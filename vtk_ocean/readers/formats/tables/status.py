@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from vtk_ocean.errors import FileError
 from vtk_ocean.readers.formats.tables.cells import BLANK
 from vtk_ocean.readers.formats.tables.point_layout import words_of
 
@@ -52,6 +53,13 @@ class Status:
         is_grade = self._kind["grade"] and not self._kind["code"]
         return ", ".join(sorted(self._codes)) * (len(self._codes) + self._has_verdicts > 1 and not is_grade)
 
+    def require_understood(self, file_name: str) -> None:
+        if self.unknown_codes:
+            raise FileError(
+                f"{self.label} in {file_name} holds {self.unknown_codes}, and does not say which soundings "
+                "are bad. Call it rejected, with 1 for those and 0 for the others, or remove it."
+            )
+
     @property
     def may_be_a_vehicles(self) -> bool:
         """Whether, in a log, it may tell the state of the vehicle or of one instrument."""
@@ -59,4 +67,4 @@ class Status:
 
     def are_rejected(self, cells: np.ndarray) -> np.ndarray:
         distinct, index = np.unique(cells, return_inverse=True)
-        return np.array([self.is_rejected(cell) for cell in distinct.tolist()], bool)[index]
+        return np.array([self.is_rejected(str(cell)) for cell in distinct.tolist()], bool)[index]
