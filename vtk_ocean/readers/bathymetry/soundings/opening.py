@@ -9,6 +9,7 @@ from pyproj import CRS
 from vtk_ocean.errors import FileError, SettingError
 from vtk_ocean.geo.frame import GEOD
 from vtk_ocean.readers.bathymetry.soundings.lattice import lattice_of
+from vtk_ocean.readers.bathymetry.soundings.rejected import rejected
 from vtk_ocean.readers.bathymetry.soundings.spacing import Spacing, spacing_of
 from vtk_ocean.readers.cf import names
 from vtk_ocean.readers.cf.coordinates import Pair, coordinate_pairs, direction_of
@@ -88,6 +89,7 @@ def _known_points(variable: Variable, places: Pair, report: ReadReport) -> tuple
     z = WithoutFills(variable, variable.read(every), report).read(every)
     x, y = places[0].values(dim), places[1].values(dim)
     known = np.isfinite(x) & np.isfinite(y) & np.isfinite(z)
+    known &= ~rejected(variable, dim, report)
     if (unplaced := known & _have_no_fix(x, y, known)).any():
         report.assume(
             f"{variable} has {unplaced.sum():,} points with no position, such as 0, 0. They are left out."

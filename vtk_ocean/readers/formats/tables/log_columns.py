@@ -11,16 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
-from vtk_ocean.readers.cf.log_names import meaning
+from vtk_ocean.readers.cf import units
+from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, meaning, sea_bird_meaning
+from vtk_ocean.readers.cf.times import SINCE
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats.tables.cells import BLANK, Texts, angle_in, number_in, plain_numbers
+from vtk_ocean.readers.formats.tables.log_seconds import part_named, seconds_to_add
 from vtk_ocean.readers.formats.tables.log_times import (
     BadTime,
     are_digits_of_dates,
     seconds_of,
     unit_of_numbers,
 )
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.readers.formats.tables.status import Status
+from vtk_ocean.support.arrays import Bools, Floats
 
 ROW = "row"
 LONGEST_CELL = 64  # characters that are kept
@@ -36,6 +40,8 @@ class Column:
         self.label = label = " ".join(label.split())
         split = re.fullmatch(r"(.+?) ?[(\[](.*)[)\]]|(.+?)(?:, | / | in )(.+)", label[:200])
         self.name, self.unit = (split[1] or split[3], split[2] or split[4] or "") if split else (label, "")
+        if sea_bird_meaning(label).role:  # its name holds its unit
+            self.name, self.unit = label.partition(":")[0].strip(), ""
         self.role, self.rank, self._unit_in_name = meaning(self.name)
         if self.name == "T" and re.fullmatch(r"(°|deg\w* ?)?[CFK]", self.unit):
             self.name, self.role = "temperature", "temperature"
@@ -58,7 +64,8 @@ class Column:
 
     @property
     def stated_unit(self) -> str:
-        return self.unit or self._unit_in_name
+        has_origin = "since" in self._unit_in_name and "since" not in self.unit
+        return self._unit_in_name if has_origin else self.unit or self._unit_in_name
 
     def texts(self) -> Texts:
         """The cells, empty where they say that there is no value."""
@@ -107,7 +114,9 @@ def dataset_of(
     dataset = Dataset(str(path), path.resolve(), {"featuretype": "trajectory"}, assumed=assumed)
     clock, used = _clock(path, columns)
     seconds, unit = _times(path, clock, _zone(path, columns) or zone, where, assumed)
-    sizes = {ROW: len(seconds)}
+    seconds, parts = _with_parts(seconds, unit, [c for c in columns if c is not clock and c not in used])
+    sizes, used = {ROW: len(seconds)}, used + parts
+    seconds[_rejected(path, columns, len(seconds), assumed)] = np.nan
     dataset.add("time", sizes, seconds, {"units": unit, "standard_name": "time"})
     for column in columns:
         if not column.name or column in used or column.role in ("time", "date"):
@@ -165,6 +174,38 @@ def _clock(path: Path, columns: Sequence[Column]) -> tuple[Column, list[Column]]
     else:
         return (days[0], []) if days else (_made(label, list(dates)), used)
     return _made(label, [f"{a} {b}" if a and b else "" for a, b in zip(dates, clock, strict=True)]), used
+
+
+def _rejected(path: Path, columns: Sequence[Column], count: int, assumed: list[str]) -> Bools:
+    """The rows that a flag of the whole row calls bad. One that may mean something else is only noted."""
+    rejected = np.zeros(count, bool)
+    for column in columns:
+        if (status := Status.of(column.label)) is None or column.label.lower().startswith(("depth", "z")):
+            continue
+        values, words = column.numbers()
+        values[values == SEA_BIRD_BAD] = 0  # that flag is of the CTD alone
+        bad = status.are_rejected(column.texts() if words else values)
+        if bad.any() and not status.may_be_a_vehicles:
+            assumed.append(f"{bad.sum():,} rows of {path} are rejected by {column.label}, and get no time.")
+            rejected |= bad
+        elif bad.any() or (status.unknown_codes and not status.may_be_a_vehicles):
+            assumed.append(
+                f"No row of {path} is left out for its {column.label}. If that marks bad rows, call it "
+                "rejected, with 1 in those and 0 in the others."
+            )
+    return rejected
+
+
+def _with_parts(times: Floats, unit: str, columns: Sequence[Column]) -> tuple[Floats, list[Column]]:
+    """The times with what columns of seconds and their fractions add to them; and those columns."""
+    length, used = units.factor(SINCE.split(unit.lower())[0], "s") or 1.0, []
+    named = [(part, column) for column in columns if (part := part_named(column.label))]
+    for part, column in sorted(named, key=lambda pair: -pair[0].whole):
+        values, others = column.numbers()
+        if not others and (more := seconds_to_add(times * length, values, part)) is not None:
+            times = times + more / length
+            used.append(column)
+    return times, used
 
 
 def _named(columns: Sequence[Column], spellings: Sequence[str]) -> list[Column]:
