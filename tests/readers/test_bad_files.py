@@ -36,7 +36,7 @@ def refusal(command, *arguments):
         (b"\n<!DOCTYPE html>\n<html><title>Log in</title>", "web page"),
         (b"\xef\xbb\xbf<HTML>Moved</HTML>", "web page"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        (gzip.compress(b"CDF"), "Unpack it"),
+        (gzip.compress(b"CDF", mtime=0), "Unpack it"),
         (b"1" * 2000, "not NetCDF"),
         (b"CDF\x01\x00", "truncated"),
         (b"II*\x00 and no more", "damaged"),
