@@ -16,6 +16,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtk_ocean.model.dem import Dem, DemSource
 from vtk_ocean.readers.bathymetry.land_mask import COARSE, FINE, LAKE, LAND, OCEAN, LandMask, is_polar
@@ -48,7 +49,7 @@ class DryLand:
 
     source: DemSource
     stored_as: float | None  # the height that the file gives all its land; None to ask the mask
-    _blocks: dict[tuple[int, ...], Bools | None] = field(default_factory=dict)
+    _blocks: dict[tuple[int, ...], NDArray[np.uint8] | None] = field(default_factory=dict)  # packed bits
     _with_lakes: set[tuple[int, ...]] = field(default_factory=set)  # the blocks in which the mask has one
 
     def in_all_of(self, dem: Dem) -> Dem:
@@ -64,9 +65,11 @@ class DryLand:
         dry, may_be_lake = np.zeros((len(j), len(i)), bool), False
         for corner in itertools.product(*(range(k.start // _BLOCK * _BLOCK, k.stop, _BLOCK) for k in (j, i))):
             if corner not in self._blocks:
-                self._blocks[corner] = self._block(*corner)
+                found = self._block(*corner)
+                self._blocks[corner] = None if found is None else np.packbits(found, axis=1)
             may_be_lake |= corner in self._with_lakes
-            if (block := self._blocks[corner]) is not None:
+            if (packed := self._blocks[corner]) is not None:
+                block = np.unpackbits(packed, axis=1).view(bool)
                 down, across = corner[0] - j.start, corner[1] - i.start
                 part = block[max(-down, 0) : len(j) - down, max(-across, 0) : len(i) - across]
                 dry[max(down, 0) :, max(across, 0) :][: part.shape[0], : part.shape[1]] = part

@@ -18,12 +18,12 @@ from vtk_ocean.support.arrays import Floats
 from vtk_ocean.support.memory import release_free_memory
 from vtk_ocean.terrain.diamonds import Table
 from vtk_ocean.terrain.mesh import Mesh
-from vtk_ocean.terrain.streaming.bintree import NODE, Output, add_triangles, trees_of
+from vtk_ocean.terrain.streaming.bintree import NODE, trees_of
 from vtk_ocean.terrain.streaming.lattice import ANY_HEIGHT
 from vtk_ocean.terrain.streaming.limits import Limits, pixels_for_tile
 from vtk_ocean.terrain.streaming.pyramid import Pyramid
-from vtk_ocean.terrain.streaming.seams import joined
 from vtk_ocean.terrain.streaming.store import Key, Tile
+from vtk_ocean.terrain.streaming.triangulator import Triangulator
 from vtk_ocean.terrain.tables import Tables
 
 # Sides of tiles, as powers of two of their cells: the smallest, and the largest that is read at once.
@@ -70,7 +70,7 @@ class StreamedMesh:
         self._root = self._square(max(self._lattice.top, 1), 0, 0, low - margin, high + margin, False)
         self._in_use: list[Tile] = []
         self._stand_ins: dict[_Square, Table] = {}
-        self._output = Output.with_room(0, _FULL)  # kept, or each mesh would touch other memory
+        self._triangulator = Triangulator(_FULL)
         self.is_whole = True  # the last mesh had all its tiles
 
     def mesh(self, limits: Limits, budget: int | None, waits: bool) -> Mesh:
@@ -94,16 +94,8 @@ class StreamedMesh:
         by_size = limits._replace(max_error=np.inf, coast=True)
         parts = [(tile["nodes"], square.place, limits) for square, tile in choice.tiles]
         parts += [(nodes, _stand_in_place(each), by_size) for each, nodes in self._stand_ins.items()]
-        if (count := sum(len(nodes) for nodes, *_ in parts)) > len(self._output.points):
-            self._output = Output.with_room(2 * count, _FULL)
-        out = self._output
-        out.counts[:], out.worst[:] = 0, choice.worst
-        for part in parts:
-            if len(part[0]):
-                add_triangles(*part, out)
-        points, triangles = out.points[: out.counts[0]], out.triangles[: out.counts[1]]
-        triangles = joined(points, triangles, out.borders[: out.counts[2]])
-        error, pixels = (out.worst if self.is_whole else np.full(2, np.inf)).tolist()
+        points, triangles, worst = self._triangulator.mesh(parts)
+        error, pixels = (np.maximum(worst, choice.worst) if self.is_whole else np.full(2, np.inf)).tolist()
         return Mesh(points[:, :2].copy(), points[:, 2].copy(), triangles, error, pixels)
 
     def _choice(self, limits: Limits, waits: bool) -> "_Choice":

@@ -19,7 +19,7 @@ def joined(points: Floats, triangles: Ints, borders: Ints) -> Ints:
     Where tiles disagree about a vertex's height, the earliest counts.
     """
     if not len(borders):
-        return triangles.copy()
+        return triangles
     vertices = np.unique(borders)
     ranks = np.array([np.unique(points[vertices, k], return_inverse=True)[1] for k in (0, 1)])
     span = int(ranks.max()) + 1
