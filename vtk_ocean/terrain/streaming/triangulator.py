@@ -31,9 +31,9 @@ class Triangulator:
             out.triangles[: out.counts[1]] += first
             out.borders[: out.counts[2]] += first
             first += int(out.counts[0])
-        points, triangles, borders = (
-            np.concatenate([out[kind][: out.counts[kind]] for out in outputs]) for kind in range(3)
-        )
+        points = np.concatenate([out.points[: out.counts[0]] for out in outputs])
+        triangles = np.concatenate([out.triangles[: out.counts[1]] for out in outputs])
+        borders = np.concatenate([out.borders[: out.counts[2]] for out in outputs])
         return points, joined(points, triangles, borders), np.max([out.worst for out in outputs], axis=0)
 
     def _filled(self, thread: int, parts: Sequence[Part]) -> Output:
