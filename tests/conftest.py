@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 import vtk_ocean as vo
 from tests.readers.writing import write
 from vtk_ocean.cli import main
+from vtk_ocean.support.compile_notice import notice
 
 os.environ.setdefault("PYVISTA_OFF_SCREEN", "true")
 gc.set_threshold(50_000)  # as the command does: by default, collecting takes a twelfth of the time
@@ -22,6 +23,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_compile_notice():
+    """It comes once, and would else land in whichever test is the first to compile."""
+    notice.give()
 
 
 @pytest.fixture(autouse=True)

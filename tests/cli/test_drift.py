@@ -24,7 +24,7 @@ def upwelling(tmp_path):
 @pytest.mark.parametrize("suffix", [".nc", ".csv"])
 def test_the_command_writes_the_tracks_that_python_gives(command, sample, tmp_path, suffix):
     run = command("drift", sample.currents, sample.bathymetry, *RELEASE, "-o", tmp_path / f"a{suffix}")
-    assert (run.status, run.err) == (0, "") or "Compiling" in run.err
+    assert (run.status, run.err) == (0, "")
     assert "20 tracks, at a fixed depth: 20 adrift" in run.out
     expected = vo.read_currents(sample.currents).drift(4.8, 62.9, 7200, 30, count=20, radius=3000)
     expected.save(tmp_path / f"b{suffix}")
