@@ -49,7 +49,7 @@ STANDARD_NAMES = {
 AXIS_UNITS = {"lon": r"degrees?_?e(ast)?", "lat": r"degrees?_?n(orth)?"}
 _SOMETHING_ELSE = re.compile(r"air_|sea_floor_depth|surface_air|forecast_|.*(status|quality)_flag")
 _VEHICLES = {"vehicle", "auv", "rov"}
-_WHOSE = {*_VEHICLES, "glider", "platform", "gps", "nav", "ins", "est", "ctd", "sci", "m"}
+_WHOSE = {*_VEHICLES, "glider", "platform", "gps", "gnss", "nav", "ins", "est", "ctd", "sci", "m"}
 _UNITS = {  # that the name of each may end in
     "time date": r"[mun]?s|secs?|seconds|min|minutes|h|hours|days|utc|gmt|z|local|iso|unix",
     "lon lat": r"deg(rees?)?|dd|rad(ians?)?|(deg\w* )?([nsew]|north|south|east|west)|"
@@ -110,7 +110,8 @@ def meaning(name: str) -> Meaning:
             role, rank = _RANKS.get("".join(words[first:last]), ("", 0))
             if role and re.fullmatch(f"|{_UNITS_OF.get(role, '')}", unit) and not (first and role == "id"):
                 is_vehicles = role == "depth" and first and words[0] in _VEHICLES  # beside it, the water's
-                return Meaning(role, rank + (-20 if is_vehicles else 20 * first), unit)
+                is_fix = role in ("lon", "lat") and bool({"gps", "gnss"} & set(words))  # only at the surface
+                return Meaning(role, rank + (-20 if is_vehicles else 20 * first + 10 * is_fix), unit)
         if words[first] not in _WHOSE:
             break
     return Meaning()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vtk_ocean.readers.cf.fix_codes import judges_fixes
 from vtk_ocean.readers.cf.flags import BAD, ancillaries, meanings
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, sea_bird_meaning
 from vtk_ocean.readers.dataset import Variable
@@ -13,7 +14,7 @@ from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools
 
 _IS_FLAG = re.compile(r"(^|_)(qc|qartod|quality|flags?)(_|$)", re.IGNORECASE)
-_SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|quality|flag|qartod_\w+)"
+_SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|flag|qartod_\w+)"
 _INTERPOLATED = re.compile(r"interpolated|estimated", re.IGNORECASE)
 # Argo's reference table 2, which the others took over. In QARTOD, 3 is only "suspect".
 _USUAL: dict[float, str] = {3: "probably_bad", 4: "bad", 8: "interpolated"}
@@ -47,13 +48,14 @@ def flagged(rows: Rows, variable: Variable, *, is_position: bool = False) -> Fla
 
 def _flags_of(variable: Variable, is_position: bool) -> list[Variable]:
     name, listed = re.escape(variable.name), ancillaries(variable)
-    pattern = rf"{name}{_SUFFIX}|qartod_{name}_\w+"
-    if is_position:
+    pattern = rf"{name}({_SUFFIX}|[_ ]quality)|qartod_{name}_\w+"
+    if is_position:  # a position's "quality" has codes of its own, where 3 or 4 may be the best
         pattern += rf"|(position|location|pos){_SUFFIX}|qartod_location_test_flag"
     flags = [
         other
         for other in variable.dataset.variables.values()
-        if (other.name in listed and is_flag(other)) or re.fullmatch(pattern, other.name, re.IGNORECASE)
+        if (other.name in listed and is_flag(other) and not (is_position and judges_fixes(other.name)))
+        or re.fullmatch(pattern, other.name, re.IGNORECASE)
     ]
     if any(flag.name.endswith("primary_flag") for flag in flags):  # it sums up QARTOD's single tests
         return [flag for flag in flags if "qartod" not in flag.name or flag.name.endswith("primary_flag")]
@@ -65,7 +67,9 @@ def _meanings(rows: Rows, flag: Variable) -> Iterator[tuple[str, Bools]]:
     if (stored := rows.texts(flag.name)) is not None:
         words, index = np.unique(stored[0], return_inverse=True)
         index = rows.spread(index.reshape(stored[0].shape), stored[1])
-        yield from ((word, index == number) for number, word in enumerate(words) if BAD.search(word))
+        for number, word in enumerate(words):
+            if BAD.search(word) or _INTERPOLATED.search(word):
+                yield word, index == number
         values = np.array([float(word) if word.isdecimal() else np.nan for word in words])[index]
     elif flag.name not in flag.dataset.texts and rows.reaches(flag.sizes):
         values = rows.numbers(flag)

@@ -11,11 +11,13 @@ from vtk_ocean.model.track import INTERPOLATED, MAGNETIC, STANDARD_UNITS
 from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.coordinates import in_wgs84
 from vtk_ocean.readers.cf.crs import has_own_datum, is_map, stated_crs
+from vtk_ocean.readers.cf.fix_codes import RECEIVER, Verdict
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import about, quantities
 from vtk_ocean.readers.tracks.choice import candidates, role_of
+from vtk_ocean.readers.tracks.fix_status import FixStatus, fix_status
 from vtk_ocean.readers.tracks.flags import flagged, is_flag
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.readers.tracks.quantities import DEEPEST, HIGHEST
@@ -78,6 +80,7 @@ class Log:
         self.platform = about.platform_of(rows) if self.kind == "log" else None
         self.states = about.fates_of(rows) if self.kind == "drift" else None
         self._used |= {identity, "status"} if self.states else {identity}
+        self.status = fix_status(rows, report) if self.kind == "log" else FixStatus.silent(rows)
         self._take_times()
         self._take_places()
         self._take_depths()
@@ -92,13 +95,14 @@ class Log:
         self.sources["time"] = clock.name
 
     def _take_places(self) -> None:
-        guessed, has_fixes = np.zeros(len(self._rows), bool), False
+        status, has_fixes = self.status, False
+        guessed = (status.receiver == Verdict.ESTIMATED) | (status.position == Verdict.ESTIMATED)
         for role, limit in (("lon", 360), ("lat", 90)):
             values, variable = self._require(role)
             place = quantities.degrees(values, variable, limit, self._report)
             guessed |= flagged(self._rows, variable, is_position=True).interpolated
             fixes = (
-                other for other in self._found[role] if other is not variable and "gps" in other.name.lower()
+                each for each in self._found[role] if each is not variable and RECEIVER.search(each.name)
             )
             if (gps := next(fixes, None)) is not None and gps.sizes == variable.sizes:
                 fixed = quantities.degrees(self._checked(gps), gps, limit, self._report)
@@ -108,6 +112,8 @@ class Log:
             elif not has_fixes and "interpolated" in variable.text("comment").lower():
                 guessed[:] = True
             self._put(role, place, variable)
+        # What the receiver says of places that may be its own or the vehicle's. The depths will tell.
+        self.verdicts = status.receiver * (not has_fixes and not RECEIVER.search(variable.name))
         self._move_to_wgs84(variable)
         if self.kind == "log":
             self.columns[INTERPOLATED] = guessed.astype(float)
@@ -227,6 +233,9 @@ class Log:
             fills = np.array([*FILLS, *[9999.0] * (role in ("depth", "pressure"))], np.float32)
             values[np.isin(values.astype(np.float32), fills)] = np.nan
         bad = flagged(self._rows, variable, is_position=role in ("lon", "lat")).bad
+        if role in ("lon", "lat"):
+            bad |= self.status.position == Verdict.VOID
+            bad |= (self.status.receiver == Verdict.VOID) & bool(RECEIVER.search(variable.name))
         self._count(self._tally.flagged, variable, bad & np.isfinite(values))
         values[bad], self._bad[variable.name] = np.nan, bad
         return values

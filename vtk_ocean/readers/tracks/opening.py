@@ -12,6 +12,7 @@ from vtk_ocean.geo.frame import wrap_longitude
 from vtk_ocean.geo.timeline import Timeline
 from vtk_ocean.model.track import DEPTH_INTERPOLATED, INTERPOLATED, STANDARD_UNITS
 from vtk_ocean.model.tracks import Labels, Tracks
+from vtk_ocean.readers.cf.fix_codes import Verdict
 from vtk_ocean.readers.cf.times import EPOCH
 from vtk_ocean.readers.dataset import Dataset
 from vtk_ocean.readers.formats import Sources, open_datasets
@@ -22,6 +23,7 @@ from vtk_ocean.readers.tracks.about import is_a_count
 from vtk_ocean.readers.tracks.choice import is_log
 from vtk_ocean.readers.tracks.fixes import with_fixes_as_rows
 from vtk_ocean.readers.tracks.log import Log, NoSamples, Tally
+from vtk_ocean.readers.tracks.void_fixes import dead_reckoned
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 
@@ -98,11 +100,16 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
         report.assume(f"{untimed:,} rows have no time, so they are left out.")
     columns = {name: values[order] for name, values in columns.items()}
     times, codes, states = times[order], codes[order], states[order]
+    judges = " or ".join(dict.fromkeys(name for log in logs for name in log.status.names))
+    verdicts = np.concatenate([log.verdicts for log in logs])[order]
+    if (verdicts == Verdict.VOID).any():
+        _drop_void_fixes(columns, times, codes, verdicts, judges, report)
     had_depth = _place(columns, times, codes, labels["kind"][codes] == "log", report)
 
     placed = np.isfinite(columns["lon"] + columns["lat"])
     if not placed.any():
-        raise FileError(f"No row of {logs[0].dataset.name} has both a good time and a good place.")
+        cause = f" By {judges}, its fixes are void. If they are not, remove that column." * bool(judges)
+        raise FileError(f"No row of {logs[0].dataset.name} has both a good time and a good place.{cause}")
     if lost := int((had_depth & ~placed).sum()):
         report.assume(
             f"{lost:,} rows before a track's first fix or after its last have no place, and are left out."
@@ -123,6 +130,26 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
         fate=states[offsets[1:] - 1],
         **{name: values[codes[offsets[:-1]]] for name, values in labels.items()},
     )
+
+
+def _drop_void_fixes(
+    columns: dict[str, Floats], times: Floats, codes: Ints, verdicts: Ints, judges: str, report: ReadReport
+) -> None:
+    """Those that are dead reckoned stay, and are marked. `judges` names the columns that call them void."""
+    lon, lat, depth = columns["lon"], columns["lat"], columns["depth_m"]
+    depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
+    void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
+    sound = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
+    kept = void & dead_reckoned(sound, lat, cleaning.between(depth, times, codes), verdicts, codes)
+    lon[void & ~kept] = np.nan
+    if dropped := int((void & ~kept).sum()):
+        report.assume(f"{dropped:,} fixes are void by {judges}, and are left out.")
+    if kept.any():
+        columns[INTERPOLATED][kept] = 1.0
+        report.assume(
+            f"{kept.sum():,} places have no fix by {judges}, but move under water. They are kept as dead "
+            f"reckoned, and marked in {INTERPOLATED}."
+        )
 
 
 def _place(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf import units
+from vtk_ocean.readers.cf.fix_codes import judges_fixes
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, meaning, sea_bird_meaning
 from vtk_ocean.readers.cf.times import SINCE
 from vtk_ocean.readers.dataset import Dataset
@@ -48,6 +49,7 @@ class Column:
         self.is_text = False  # whether the latest cells were no plain numbers
         self._parts: list[Floats | Texts] = []
         self._mark = "."
+        self._blank = BLANK - {"none"} if judges_fixes(self.name) else BLANK  # "none" is a kind of fix
 
     def extend(self, cells: Sequence[str] | NDArray[Any], mark: str = ".") -> None:
         """By cells of text, or by an array of their numbers."""
@@ -56,7 +58,7 @@ class Column:
             self._parts.append(cells.copy())
             return
         numbers = None if self.role == "id" else plain_numbers(cells, mark)
-        self._parts.append(_stripped(cells) if numbers is None else numbers)
+        self._parts.append(_stripped(cells, self._blank) if numbers is None else numbers)
         self.is_text = numbers is None
 
     def replace(self, values: Floats) -> None:
@@ -99,11 +101,11 @@ def _as_texts(part: Floats | Texts) -> Any:
     return part if part.dtype.kind == "U" else _stripped([f"{number:.15g}" for number in part])
 
 
-def _stripped(cells: Sequence[str] | NDArray[Any]) -> Texts:
+def _stripped(cells: Sequence[str] | NDArray[Any], blank: frozenset[str] = BLANK) -> Texts:
     texts = np.array(cells, f"U{min(max(map(len, cells), default=0), LONGEST_CELL) or 1}")
     texts = np.char.strip(texts)
     short = np.flatnonzero(np.char.str_len(texts) <= max(map(len, BLANK)))
-    texts[short[[cell.lower() in BLANK for cell in texts[short].tolist()]]] = ""
+    texts[short[[cell.lower() in blank for cell in texts[short].tolist()]]] = ""
     return texts
 
 
@@ -126,7 +128,9 @@ def dataset_of(
             raise FileError(f"{path} has two columns called {name}. Rename one, or remove it.")
         values, others = column.numbers()
         row, cell = next(iter(others.items()), (0, ""))
-        if column.role == "id" or (others and not column.role and len(others) > np.isfinite(values).sum()):
+        is_words = bool(others) and not column.role and len(others) > np.isfinite(values).sum()
+        is_status = judges_fixes(name) or name.lower() == "quality"  # its codes may be digits and letters
+        if column.role == "id" or is_words or (is_status and (others or column.first().lower() == "none")):
             dataset.add_text(name, sizes, column.texts(), {})
             continue
         if others and column.role in ("lon", "lat", "depth", "pressure"):

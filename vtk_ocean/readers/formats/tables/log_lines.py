@@ -83,6 +83,7 @@ def _gpx_line(track: Any) -> Line:
     points = track.findall("{*}trkseg/{*}trkpt")
     line: Line = {name: [point.get(name) for point in points] for name in ("lon", "lat")}
     line["time"] = [point.findtext("{*}time") for point in points]
+    line["fix"] = [point.findtext("{*}fix") for point in points]
     if name := track.findtext("{*}name"):
         line["track"] = [name] * len(points)
     return _with_heights(line, [point.findtext("{*}ele") for point in points])

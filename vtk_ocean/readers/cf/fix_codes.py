@@ -1,0 +1,120 @@
+"""What the columns that judge a log's positions are called, and what their words and codes mean.
+
+    NMEA's RMC status and mode   A, D, P, R, F a fix; V, N none; E, M estimated
+    NMEA's GGA quality           0 none; 1 to 5 and 9 a fix; 6, 7 estimated
+    MAVLink's, u-blox's types    0, 1 none; 2 and 3 a fix in two and three dimensions, and higher ones better
+    Slocum's m_gps_status        0 a fix; all others none
+    Argos' location classes      Z (or -9) failed; 3, 2, 1, 0, A, B tell the accuracy
+
+So 0 and 1 mean opposite things to different makers, and a number counts only where the name tells its table.
+"""
+
+import re
+from collections.abc import Collection
+from enum import IntEnum
+from typing import NamedTuple
+
+from vtk_ocean.readers.cf.flags import BAD
+
+
+class Verdict(IntEnum):
+    """Where two columns disagree, the higher counts."""
+
+    SILENT = 0
+    FIX = 1
+    ESTIMATED = 2
+    VOID = 3
+
+
+class StatusName(NamedTuple):
+    subject: str  # "receiver", "position", or "" for a bare name such as `status`
+    kind: str  # a key of _KINDS
+
+
+RECEIVER = re.compile("gps|gnss", re.IGNORECASE)
+_SUBJECTS = {
+    "receiver": r"(?:(?:nmea|gp|gn)?(?:rmc|gga|gll)|nmea|d?gps|gnss)(?:fix)?|fix",
+    "position": r"position|pos|location|loc|argos|nav(?:igation)?(?=(?:in)?valid|ok)",
+}
+_KINDS = {  # in lower case, with no spaces or underscores; % is the subject
+    "slocum": r"mgpsstatus",
+    "reckoned": r"(?:is)?deadreckon(?:ing|ed)?(?:flag)?",
+    "argos": r"(?:argos)?(?:lc|loc(?:ation)?class)|argos(?:class|quality)|positionaccuracy",
+    "invalid": r"(?:is)?%(?:invalid|bad|void|lost)|(?:is)?(?:invalid|bad|no)%",
+    "valid": r"(?:is|has)?%(?:is)?(?:valid|validity|ok|good|lock|locked)(?:flag)?|(?:is|has)?(?:valid|good)%"
+    r"|has%",
+    "quality": r"%qual(?:ity)?(?:ind|indicator|code)?",
+    "type": r"%(?:type|mode)(?:indicator)?|(?:d?gps|gnss)?fix",
+    "status": r"%(?:status|source|method)(?:code|flag)?",
+    "qc": r"(?:gps|gnss|fix)qc(?:flag)?",
+    "flag": r"(?:gps|gnss|fix)(?:quality)?flag",
+}
+_VOID = re.compile(
+    r"[vn]|none|off|(.* )?(void|lost|searching|acquiring|stale|unavailable|unlocked)( .*)?"
+    r"|(.* )?not? ?(gps|gnss|fix|valid|lock|signal|available|position).*"
+)
+_ESTIMATED = re.compile(r"[em]|dr|ins|dvl|.*(estimated|reckon|interpolated|inertial|manual).*")
+_FIX = re.compile(
+    r"[adprf]|ok|usbl|lbl|argos|iridium"
+    r"|.*(good|valid|active|fix|lock|[23]d|gps|gnss|rtk|float|pps|sbas|auto|diff).*"
+)
+_YES, _NO = ("1", "y", "yes", "t", "true"), ("0", "n", "no", "f", "false")
+_GGA = dict.fromkeys("123459", Verdict.FIX) | dict.fromkeys("67", Verdict.ESTIMATED) | {"0": Verdict.VOID}
+_TYPES = dict.fromkeys("2345678", Verdict.FIX) | dict.fromkeys("01", Verdict.VOID)
+_ARGO = dict.fromkeys("12", Verdict.FIX) | dict.fromkeys("34", Verdict.VOID) | {"8": Verdict.ESTIMATED}
+
+
+def status_name(name: str) -> StatusName | None:
+    """What a column judges, if it may be the positions."""
+    letters = re.sub(r"[\W_]", "", name.lower())
+    for subject, spelling in (*_SUBJECTS.items(), ("", "")):
+        for kind, pattern in _KINDS.items():
+            if re.fullmatch(pattern.replace("%", f"(?:{spelling})"), letters):
+                return StatusName("position" if kind in ("reckoned", "argos") else subject, kind)
+    return None
+
+
+def judges_fixes(name: str) -> bool:
+    """Whether a column's name alone says so."""
+    return bool((found := status_name(name)) and found.subject)
+
+
+def verdicts(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
+    """Of those of a column's distinct words and codes, in lower case, that are understood."""
+    if name.kind == "argos" or (name.kind == "quality" and {"z", "b"} & set(words)):
+        return {word: Verdict.VOID if word in ("z", "-9") else Verdict.SILENT for word in words}
+    if name.kind == "reckoned":
+        return {word: Verdict.ESTIMATED if word in _YES else Verdict.SILENT for word in words}
+    table = _table(name, words)
+    found = {word: table.get(word, _of_word(word)) for word in words}
+    return {word: verdict for word, verdict in found.items() if verdict is not None}
+
+
+def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
+    numbers = [word for word in words if re.fullmatch(r"-?\d+", word)]
+    table = {"": Verdict.SILENT} | ({"none": Verdict.SILENT} if numbers else {})
+    if name.kind == "slocum":
+        return table | dict.fromkeys(numbers, Verdict.VOID) | {"0": Verdict.FIX}
+    if name.kind == "qc":
+        return table | dict.fromkeys("059", Verdict.SILENT) | _ARGO
+    if name.kind in ("valid", "invalid"):
+        good, bad = (_YES, _NO) if name.kind == "valid" else (_NO, _YES)
+        return table | dict.fromkeys(good, Verdict.FIX) | dict.fromkeys(bad, Verdict.VOID)
+    if name.kind != "flag" and not set(words) & set("adpr"):  # among NMEA's letters, F is a fix
+        table |= dict.fromkeys(_YES[1:], Verdict.FIX) | dict.fromkeys(_NO[1:], Verdict.VOID)
+    if name.subject != "receiver" or name.kind == "flag" or any(int(number) > 9 for number in numbers):
+        return table
+    table |= dict.fromkeys(("-1", "-2"), Verdict.VOID)  # as in ROS, and a fix to nobody
+    if name.kind == "status":
+        return table
+    if name.kind == "quality" or set(numbers) <= {"0", "1"}:
+        return table | _GGA
+    if "3" in words:  # in GGA, that is for military receivers
+        return table | _TYPES
+    return table | dict(_GGA.items() & _TYPES.items())  # writers call either table a type
+
+
+def _of_word(word: str) -> Verdict | None:
+    if _VOID.fullmatch(word) or BAD.search(word.replace(" ", "_")):
+        return Verdict.VOID
+    return Verdict.ESTIMATED if _ESTIMATED.fullmatch(word) else Verdict.FIX if _FIX.fullmatch(word) else None

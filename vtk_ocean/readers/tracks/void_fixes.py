@@ -1,0 +1,40 @@
+"""Places that were logged while the receiver had no fix. Rows are sorted by track and then by time.
+
+A receiver then repeats its last fix, or gives a wrong one. But a vehicle that dives logs the same status
+beside the places that it works out by dead reckoning, and those are the only record of its path:
+
+    depth     0   0   0   0   9  30   9   0   0   9  30   9   0
+    status    A   V   A   A   V   V   V   A   A   V   V   V   A
+    place     1   7   2   3   4   5   6   7   8   8   8   8   9
+                  ^           -----------         ^   ^   ^
+               left out      dead reckoned         left out
+"""
+
+import numpy as np
+
+from vtk_ocean.readers.cf.fix_codes import Verdict
+from vtk_ocean.support.arrays import Bools, Floats, Ints
+
+DIVE = 0.5  # m below the depth at which the vehicle usually gets its fixes
+OUT_OF_REACH = 2.0  # m; a receiver that works when the log is deeper is on a ship
+
+
+def dead_reckoned(lon: Floats, lat: Floats, depth: Floats, verdicts: Ints, codes: Ints) -> Bools:
+    """The void rows of each span between two fixes in which the place changes under water."""
+    reckoned = np.zeros(len(codes), bool)
+    void = verdicts == Verdict.VOID
+    for code in np.unique(codes[void]):
+        track = slice(*np.searchsorted(codes, [code, code + 1]))
+        reckoned[track] = _of_one_track(lon[track], lat[track], depth[track], verdicts[track])
+    return reckoned & void
+
+
+def _of_one_track(lon: Floats, lat: Floats, depth: Floats, verdicts: Ints) -> Bools:
+    fix, void, deep = verdicts == Verdict.FIX, verdicts == Verdict.VOID, depth > OUT_OF_REACH
+    if (fix & deep).sum() > (void & deep).sum():
+        return np.zeros(len(lon), bool)
+    afloat = depth[fix & (depth <= OUT_OF_REACH)]
+    is_under = depth > (np.median(afloat) if len(afloat) else 0.0) + DIVE
+    rows, spans = np.flatnonzero(void & is_under & np.isfinite(lon + lat)), np.cumsum(fix)
+    moves = (np.diff(spans[rows]) == 0) & ((np.diff(lon[rows]) != 0) | (np.diff(lat[rows]) != 0))
+    return np.isin(spans, spans[rows[1:][moves]])
