@@ -88,7 +88,7 @@ def _cells(rows: Rows, variable: Variable) -> tuple[list[str], Ints] | None:
         return None
     words = [_spelt(cell) for cell in distinct.tolist()]
     if distinct.dtype.kind == "f":
-        stated = list(meanings(variable, distinct, {}))
+        stated = list(meanings(variable, distinct.astype(float), {}))
         for at in range(len(words)):
             words[at] = " ".join(_spelt(meaning) for meaning, where in stated if where[at]) or words[at]
     return words, index
