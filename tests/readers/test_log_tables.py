@@ -201,3 +201,70 @@ def test_sea_birds_pressure_gives_the_depth(read):
 def test_only_a_flag_of_the_whole_row_leaves_it_out(read, label, cells, depths):
     rows = "".join(f"{row},4,60,{row},{cell}\n" for row, cell in enumerate(cells.split(), 1))
     assert read(f"time (s),lon,lat,depth,{label}\n{rows}")[0].depth.tolist() == depths
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "place"),
+    [
+        ("lon,lat", "201.500,7001.290", (2 + 1.5 / 60, 70 + 1.29 / 60)),
+        ("lat,ns,lon,ew", "5021.900,N,00108.500,W", (-1 - 8.5 / 60, 50 + 21.9 / 60)),
+        ("lon,lat", "-14001.500,0045.000", (-140 - 1.5 / 60, 0.75)),
+        ("lon (deg W),lat", "7030,4030", (-70.5, 40.5)),
+        ("m_lon,m_lat", "-30.5,40.5", (-30.5, 40.5)),  # as dbdreader gives them
+        ("lat(deg),lat(min*1e5),long(deg),long(min*1e5)", "37,4500000,-122,-3000000", (-122.5, 37.75)),
+        ("lat(deg),lat(min*1e5),long(deg),long(min*1e5)", "50,1500000,0,-3000000", (-0.5, 50.25)),
+    ],
+)
+def test_degrees_and_minutes_near_greenwich_and_the_equator(read, header, cells, place):
+    (track,) = read(f"time (s),{header}\n0,{cells}\n")
+    assert (track.lon[0], track.lat[0]) == pytest.approx(place, abs=1e-9)
+
+
+def test_zeros_do_not_hide_degrees_and_minutes(read):
+    (track,) = read("time (s),lon,lat\n0,1030,6300\n9e4,0,0\n18e4,0,0\n27e4,0,0\n36e4,1030,6324\n")
+    assert (track.lon, track.lat) == (pytest.approx([10.5] * 5), pytest.approx([63, 63.1, 63.2, 63.3, 63.4]))
+
+
+def test_swapped_degrees_are_not_taken_for_degrees_and_minutes(read):
+    with pytest.raises(vo.FileError, match="not swapped"):
+        read("time (s),lon,lat\n0,30.5,120.5\n")
+
+
+def test_a_slocums_text(read):
+    (track,) = read(
+        "dbd_label: DBD_ASC(dinkum_binary_data_ascii)file\nencoding_ver: 2\n"
+        "m_present_time m_lat m_lon m_gps_lat m_gps_lon m_depth m_heading \ntimestamp lat lon lat lon m rad \n"
+        "8 8 8 8 8 4 4 \n1706708700 6015 -430 69696969 69696969 3 0 \n1706745630 6030 -445 NaN NaN 50 3.14159265 \n"
+    )
+    assert track.dates() == DATES
+    found = [track.lon, track.lat, track.depth, track["heading_deg"]]
+    np.testing.assert_allclose(found, [[-4.5, -4.75], [60.25, 60.5], [3, 50], [0, 180]])
+
+
+@pytest.mark.parametrize(
+    ("ids", "wmos", "lons", "names"),
+    [
+        ("101 101 202 202", "0 0 0 0", "4 5 60 61", ["101", "202"]),
+        ("101 101 202 202", "4400501 4400501 4400501 4400501", "4 5 60 61", ["101", "202"]),
+        ("1 1 2 2", "6901032 6901032 6901032 6901032", "4 4 5 5", ["6901032"]),  # of profiles
+        ("1 2 3 4", "6901032 6901032 6901033 6901033", "4 5 6 7", ["6901032", "6901033"]),  # of rows
+    ],
+)
+def test_a_wmo_number_that_is_missing_or_used_again_joins_no_drifters(read, ids, wmos, lons, names):
+    rows = enumerate(zip(ids.split(), wmos.split(), lons.split(), strict=True))
+    text = "ID,WMO,lon,lat,time (days)\n" + "".join(f"{','.join(cells)},60,{day}\n" for day, cells in rows)
+    assert [track.name for track in read(text)] == names
+
+
+def test_particles_of_one_row_each_stay_apart(read):
+    tracks = read("trajectory,time_s,lon,lat,depth_m,fate\n0,0,4,60,0,outside\n1,0,5,60,0,aground\n")
+    assert [track.fate for track in tracks] == ["outside", "aground"]
+
+
+def test_a_profile_with_no_precise_place_has_its_coarse_one(read):
+    (track,) = read(
+        "time (h),latitude,precise_lat,longitude,precise_lon,depth\n0,60,,4,,0\n1,60,,4,,50\n"
+        "2,60.1,60.05,4,4,0\n3,60.1,,4,,50\n4,60.2,60.25,4,4,0\n"
+    )
+    assert track.lat == pytest.approx([60, 60, 60.05, 60.15, 60.25])
+    assert track["position_interpolated"].tolist() == [1, 1, 0, 1, 0]

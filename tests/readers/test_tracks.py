@@ -2,6 +2,7 @@
 
 import json
 
+import gsw
 import netCDF4
 import numpy as np
 import pytest
@@ -128,7 +129,9 @@ def test_a_gliders_profile_files_make_one_track_and_other_gliders_do_not_join(sa
             {"flag_values": [1, 2, 3, 4], "flag_meanings": "bad good good fine"},
             [2, 3, 4, 5],
         ),
+        ("QC_TEMP", {}, [1, 2, 5]),
         ("qartod_TEMP_primary_flag", {}, [1, 2, 3, 5]),
+        ("TEMP_qartod", {}, [1, 2, 3, 5]),
         (
             "state",
             {"standard_name": "status_flag", "flag_masks": [1, 4], "flag_meanings": "hot failed"},
@@ -385,3 +388,54 @@ def test_fixes_on_a_clock_of_their_own_place_the_samples(saved, has_empty_places
     np.testing.assert_allclose(track.depth[[1, 2, 4]], [10, 90, 10])
     np.testing.assert_allclose(track["temperature"][[1, 2, 4]], [5, NAN, 7])
     assert track["position_interpolated"].tolist() == [0, 1, 1, 1, 1, 0]
+
+
+def apex(park_rows, **others):
+    """Two cycles at 30 N, whose events have times and whose pressures have none."""
+    events = [(100, 0.1), (250, 1), *park_rows, (300, 8), (500, 9), (503, NAN, 2000), (600, 9.5), (703, 10)]
+    rows = [(0, 703, 0, NAN)] + [
+        (cycle, code, day + 10 * (cycle - 1), *(dbar or [NAN]))
+        for cycle in (1, 2)
+        for code, day, *dbar in events
+    ]
+    cycle, code, day, dbar = np.array(rows, float).T
+    columns = {"CYCLE_NUMBER": cycle, "MEASUREMENT_CODE": code, "LONGITUDE": np.where(code == 703, -20, NAN)}
+    log = xr.Dataset({name: ("N_MEASUREMENT", values) for name, values in columns.items()} | others)
+    log["LATITUDE"] = log["LONGITUDE"] + 50
+    log["JULD"] = "N_MEASUREMENT", day, {"units": "days since 1950-01-01"}
+    log["PRES"] = "N_MEASUREMENT", dbar, {"units": "decibar"}
+    return log
+
+
+@pytest.mark.parametrize(
+    ("log", "parks"),
+    [
+        (apex([(290, NAN, 900), (290, NAN, 1100)]), [1000, 1000]),
+        (apex([(290, NAN, 500), (301, NAN, 1000)]), [1000, 1000]),
+        (
+            apex([], REPRESENTATIVE_PARK_PRESSURE=("c", [500, 1000]), CYCLE_NUMBER_INDEX=("c", [2, 1])),
+            [1000, 500],
+        ),
+    ],
+)
+def test_a_floats_events_are_at_the_pressures_of_their_cycle(caplog, log, parks):
+    (track,) = vo.read_tracks(log)
+    expected = [0, *(dbar for park in parks for dbar in (0, park, park, 2000, 0, 0))]
+    assert track.depth == pytest.approx(-gsw.z_from_p(expected, 30))
+    assert track["depth_interpolated"].tolist() == [dbar > 0 for dbar in expected]
+    assert "rows have no time" in caplog.text
+
+
+def test_events_with_no_pressure_in_their_cycle_are_told(caplog):
+    vo.read_tracks(apex([]))
+    assert "no pressure for 4 of its events under water" in caplog.text
+
+
+def test_tracks_in_metres_are_no_seabed(saved):
+    columns = {
+        name: (("trajectory", "obs"), np.arange(6.0).reshape(2, 3)) for name in ("x", "y", "depth", "time")
+    }
+    path = saved(columns | {"trajectory": [0, 1]}, featureType="trajectory")
+    for read in (vo.read_tracks, open_files):
+        with pytest.raises(vo.FileError, match="holds tracks in x and y"):
+            read([path])

@@ -50,6 +50,11 @@ def read(tmp_path):
         ("gps_status", "0 0 -1 0 0"),
         ("m_gps_status", "0 0 2 0 0"),
         ("gps_qc", "1 0 4 2 1"),
+        ("qc_position", "1 1 4 1 1"),
+        ("GPS_RAW_INT.fix_type", "3 3 1 3 3"),
+        ("gps1_pos_valid", "1 1 0 1 1"),
+        ("gps_signal", "A A V A A"),
+        *(("gps_state", f"OK OK {word} OK OK") for word in ("inactive", "No_3D_fix", "GPS_off", "last_fix")),
         ("location_class", "3 0 Z B 1"),
         ("lc", "3 0 -9 -2 1"),
         ("location_quality", "3 3 Z 2 1"),
@@ -91,7 +96,10 @@ def test_an_estimated_place_stays_and_is_marked(read, label, cells):
         ("gps_flag", "false false true false false", True),
         ("gps_quality", "80 90 0 70 80", True),
         ("position_quality", "1 4 3 4 4", True),
+        ("gps_status", "OK OK fix_pending OK OK", True),
+        ("position_mode", "hold hold off hold hold", True),
         ("gps_status", "0 0 0 0 0", False),
+        ("location_type", "False False True False False", False),
         ("gps_quality", "1 1 None 1 1", False),
         ("Fix", "0 1 2 3 4", False),
         ("nav_mode", "auto auto off auto auto", False),
@@ -114,12 +122,43 @@ def test_dead_reckoning_stays_and_a_fix_that_is_held_through_a_dive_does_not(rea
     )
     assert (track.lat - 60) * 1000 == pytest.approx([1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])
     assert track["position_interpolated"].tolist() == [0, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 1, 0]
-    assert "4 fixes are void by gps_status" in caplog.text and "3 places have no fix" in caplog.text
+    assert "By gps_status, 4 of the fixes are void" in caplog.text and "3 places have no fix" in caplog.text
 
 
 def test_a_dive_that_never_gets_a_fix_is_whole(read):
     track = read(lat=ASTRAY, depth="0 5 9 9 9", gps_status="V V V V V")
     assert (track.lat.tolist(), track["position_interpolated"].sum()) == (ASTRAY, 5)
+
+
+def test_a_receiver_that_coasts_and_then_holds_does_no_dead_reckoning(read):
+    second = np.arange(601)
+    track = read(
+        **{"time (s)": second},
+        lat=np.where(second < 600, 60 + np.minimum(second, 8) * 1e-5, 60.006),
+        depth=np.minimum(second, 600 - second) / 2,
+        gps_status=np.where(second % 600, "V", "A"),
+    )
+    assert track.lat == pytest.approx(60 + second * 1e-5, rel=1e-12)
+
+
+def test_a_receiver_that_works_at_depth_is_on_a_ship(read):
+    track = read(lat=ASTRAY, depth="15 16 17 16 15", gps_status="A V V V A")
+    assert track.lat == pytest.approx(STRAIGHT, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("label", "cells", "expected"),
+    [
+        ("position_source", "GPS GPS Argos GPS GPS", ASTRAY),
+        ("position_source", "GPS GPS DR GPS GPS", ASTRAY),
+        ("location_class", "- - 3 - -", ASTRAY),
+        ("position_source", "GPS GPS GPS GPS GPS", STRAIGHT),
+    ],
+)
+def test_a_place_from_another_source_needs_no_fix(read, label, cells, expected):
+    assert read(lat=ASTRAY, gps_status="A A V A A", **{label: cells}).lat == pytest.approx(
+        expected, rel=1e-12
+    )
 
 
 def test_zeros_among_held_fixes_are_no_dead_reckoning(read):

@@ -57,3 +57,11 @@ def test_the_command_writes_both_columns_and_a_plot(command, tmp_path):
     )
     assert iio.imread(tmp_path / "both.png").std() > 20
     assert "There is no log" in command("compare", files[0]).err
+
+
+def test_a_column_with_no_unit_is_told():
+    water = model("", "mmol m-3", lambda hours, *_: 200 + 0 * hours)
+    log = sawtooth()
+    log.add("oxygen", np.full(log.row_count, 5.0))
+    report = vo.compare(log, vo.read_field(water, "value"), "oxygen").report()
+    assert "The column oxygen states no unit, so mmol m-3 is assumed." in report

@@ -43,8 +43,11 @@ def like_for_like(tracks: Tracks, field: Field, modelled: Floats, column: str | 
         return _temperature(tracks, pair, kind_of(source.variable))
     if isinstance(source, FileScalar) and name == quantity == "salinity":
         return _salinity(tracks, pair, kind_of(source.variable))
-    if quantity in ("temperature", "salinity") or not (pair.unit and field.units) or pair.unit == field.units:
+    if quantity in ("temperature", "salinity") or pair.unit == field.units:
         return pair
+    if not (pair.unit and field.units):
+        unstated = "The field" if pair.unit else f"The column {name}"
+        return pair._replace(note=f"{unstated} states no unit, so {pair.unit or field.units} is assumed.")
     if (factor := units.factor(field.units, pair.unit)) is None:
         raise SettingError(
             f"The field is in {field.units}, and {name} in {pair.unit}, which do not convert. Choose another "

@@ -12,6 +12,7 @@ So 0 and 1 mean opposite things to different makers, and a number counts only wh
 import re
 from collections.abc import Collection
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from vtk_ocean.readers.cf.flags import BAD
@@ -33,30 +34,32 @@ class StatusName(NamedTuple):
 
 RECEIVER = re.compile("gps|gnss", re.IGNORECASE)
 _SUBJECTS = {
-    "receiver": r"(?:(?:nmea|gp|gn)?(?:rmc|gga|gll)|nmea|d?gps|gnss)(?:fix)?|fix",
+    "receiver": r"(?:(?:nmea|gp|gn)?(?:rmc|gga|gll)|nmea|d?gps|gnss)\d?(?:fix|pos|position|data)?|fix",
     "position": r"position|pos|location|loc|argos|nav(?:igation)?(?=(?:in)?valid|ok)",
 }
+OF_THE_SOURCE = ("reckoned", "argos", "source")  # the kinds that tell what a place is from
 _KINDS = {  # in lower case, with no spaces or underscores; % is the subject
     "slocum": r"mgpsstatus",
     "reckoned": r"(?:is)?deadreckon(?:ing|ed)?(?:flag)?",
     "argos": r"(?:argos)?(?:lc|loc(?:ation)?class)|argos(?:class|quality)|positionaccuracy",
     "invalid": r"(?:is)?%(?:invalid|bad|void|lost)|(?:is)?(?:invalid|bad|no)%",
-    "valid": r"(?:is|has)?%(?:is)?(?:valid|validity|ok|good|lock|locked)(?:flag)?|(?:is|has)?(?:valid|good)%"
-    r"|has%",
+    "valid": r"(?:is|has)?%(?:is)?(?:valid|validity|ok|good|lock|locked|fixed)(?:flag)?"
+    r"|(?:is|has)?(?:valid|good)%|has%",
     "quality": r"%qual(?:ity)?(?:ind|indicator|code)?",
-    "type": r"%(?:type|mode)(?:indicator)?|(?:d?gps|gnss)?fix",
-    "status": r"%(?:status|source|method)(?:code|flag)?",
+    "source": r"(?:position|pos|location|loc|fix|nav)(?:source|method)|(?:location|loc)type",
+    "type": r"%(?:type|mode)(?:indicator)?|(?:(?:d?gps|gnss)\d?)?fix",
+    "status": r"%(?:status|state)(?:code|flag)?\d?",
     "qc": r"(?:gps|gnss|fix)qc(?:flag)?",
     "flag": r"(?:gps|gnss|fix)(?:quality)?flag",
 }
 _VOID = re.compile(
-    r"[vn]|none|off|(.* )?(void|lost|searching|acquiring|stale|unavailable|unlocked)( .*)?"
-    r"|(.* )?not? ?(gps|gnss|fix|valid|lock|signal|available|position).*"
+    r"v|void|none|off|lost|searching|acquiring|waiting|stale|old|last|error|timeout|denied|nofix|novalid"
+    r"|(un|in)(available|active|fixed|locked)"
 )
-_ESTIMATED = re.compile(r"[em]|dr|ins|dvl|.*(estimated|reckon|interpolated|inertial|manual).*")
+_ESTIMATED = re.compile(r"e|m|dr|ins|dvl|(dead)?reckon\w*|estimated|interpolated|inertial|manual")
 _FIX = re.compile(
-    r"[adprf]|ok|usbl|lbl|argos|iridium"
-    r"|.*(good|valid|active|fix|lock|[23]d|gps|gnss|rtk|float|pps|sbas|auto|diff).*"
+    r"[adprf]|ok|good|valid|active|available|acquired|signal|position|fix(ed)?|lock(ed)?|[23]d(fix)?|d?gps|gnss"
+    r"|rtk|float|pps|sps|sbas|single|autonomous|differential|usbl|lbl|argos|iridium|probably|data|type|status"
 )
 _YES, _NO = ("1", "y", "yes", "t", "true"), ("0", "n", "no", "f", "false")
 _GGA = dict.fromkeys("123459", Verdict.FIX) | dict.fromkeys("67", Verdict.ESTIMATED) | {"0": Verdict.VOID}
@@ -64,13 +67,15 @@ _TYPES = dict.fromkeys("2345678", Verdict.FIX) | dict.fromkeys("01", Verdict.VOI
 _ARGO = dict.fromkeys("12", Verdict.FIX) | dict.fromkeys("34", Verdict.VOID) | {"8": Verdict.ESTIMATED}
 
 
+@lru_cache(maxsize=4096)
 def status_name(name: str) -> StatusName | None:
     """What a column judges, if it may be the positions."""
-    letters = re.sub(r"[\W_]", "", name.lower())
+    name = re.sub(r"^(gps|gnss)\w*(?=\.)", r"\1", name.lower())  # MAVLink's GPS_RAW_INT.fix_type
+    letters = re.sub(r"[\W_]", "", name)
     for subject, spelling in (*_SUBJECTS.items(), ("", "")):
         for kind, pattern in _KINDS.items():
             if re.fullmatch(pattern.replace("%", f"(?:{spelling})"), letters):
-                return StatusName("position" if kind in ("reckoned", "argos") else subject, kind)
+                return StatusName("position" if kind in OF_THE_SOURCE else subject, kind)
     return None
 
 
@@ -82,9 +87,14 @@ def judges_fixes(name: str) -> bool:
 def verdicts(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
     """Of those of a column's distinct words and codes, in lower case, that are understood."""
     if name.kind == "argos" or (name.kind == "quality" and {"z", "b"} & set(words)):
-        return {word: Verdict.VOID if word in ("z", "-9") else Verdict.SILENT for word in words}
+        classes = dict.fromkeys("3210ab", Verdict.FIX) | dict.fromkeys(("z", "-9"), Verdict.VOID)
+        return {word: classes.get(word, Verdict.SILENT) for word in words}
     if name.kind == "reckoned":
         return {word: Verdict.ESTIMATED if word in _YES else Verdict.SILENT for word in words}
+    if name.subject == "position" and "off" in words:  # it may be an autopilot's
+        return {"": Verdict.SILENT}
+    if name.kind == "source":
+        return {word: _of_source(word) for word in words}
     table = _table(name, words)
     found = {word: table.get(word, _of_word(word)) for word in words}
     return {word: verdict for word, verdict in found.items() if verdict is not None}
@@ -114,7 +124,19 @@ def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
     return table | dict(_GGA.items() & _TYPES.items())  # writers call either table a type
 
 
-def _of_word(word: str) -> Verdict | None:
-    if _VOID.fullmatch(word) or BAD.search(word.replace(" ", "_")):
+def _of_source(text: str) -> Verdict:
+    """Where the source is the receiver, its own status decides. A single letter may stand for anything."""
+    verdict = _of_word(text) if len(text) > 1 else None
+    is_receivers = verdict == Verdict.FIX and RECEIVER.search(text)
+    return Verdict.SILENT if verdict is None or is_receivers else verdict
+
+
+def _of_word(text: str) -> Verdict | None:
+    """A fix only if every word of it speaks of one."""
+    words = [word for word in text.split() if word not in ("no", "not")]
+    is_fix = bool(words) and all(map(_FIX.fullmatch, words))
+    if len(words) < len(text.split()):
+        return Verdict.VOID if is_fix else None
+    if text == "n" or any(map(_VOID.fullmatch, words)) or BAD.search(text):
         return Verdict.VOID
-    return Verdict.ESTIMATED if _ESTIMATED.fullmatch(word) else Verdict.FIX if _FIX.fullmatch(word) else None
+    return Verdict.ESTIMATED if any(map(_ESTIMATED.fullmatch, words)) else Verdict.FIX if is_fix else None

@@ -24,8 +24,8 @@ NAMES = {
     "sst seasurfacetemperature temp1 temperature1 ctdtmp",
     "salinity": "psal salinity practicalsalinity seawatersalinity watersalinity sal salt salinity1 ctdsal",
     "id": "trajectory trajectoryid track trackid tracknumber trackname particle particleid pid "
-    "platformnumber platformcode platformid wmo wmoid deployment deploymentid glider gliderid float floatid "
-    "drifter drifterid buoy buoyid vehicle vehicleid vehiclename platform id",
+    "platformnumber platformcode platformid deployment deploymentid glider gliderid float floatid "
+    "drifter drifterid buoy buoyid vehicle vehicleid vehiclename platform id wmo wmoid",
 }
 STANDARD_NAMES = {
     "time": ("time",),

@@ -46,7 +46,8 @@ def platform_of(rows: Rows) -> Platform | None:
 def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
     """Each row's track, the tracks' names, and the variable that they come from."""
     lon, time, dataset = found["lon"][0], found["time"][0], rows.dataset
-    for variable in sorted(filter(_names_tracks, dataset.variables.values()), key=_rank):
+    naming = sorted(filter(_names_tracks, dataset.variables.values()), key=_rank)
+    for variable in naming:
         stored = rows.texts(variable.name)
         if stored is None and variable.name not in dataset.texts and rows.reaches(variable.sizes):
             stored = variable.values(), variable.dims  # type: ignore[assignment]
@@ -55,7 +56,13 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
             order = np.argsort(firsts) if values.dtype.kind == "U" else np.arange(len(values))
             codes = rows.spread(np.argsort(order)[index].reshape(stored[0].shape), stored[1])
             names = [_as_name(value) for value in values[order].tolist()]
-            counts_rows = len(names) == len(rows) > 1 and not variable.text("cf_role")
+            is_stated = variable.text("cf_role") or dataset.named("fate")
+            counts_rows = len(names) == len(rows) > 1 and not is_stated
+            counts_rows |= (
+                variable is not naming[-1]
+                and variable.name.lower() == "id"
+                and _never_moves(codes, rows, found)
+            )
             is_shared = len(names) < stored[0].size and _is_by_track(stored[1], lon, time)  # as WMO 0 is
             if any(names) and not (counts_rows or is_shared):
                 return codes, _or_platforms(names, dataset), variable.name
@@ -65,6 +72,15 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
         return rows.index[dims[0]], list(map(str, range(rows.index[dims[0]].max(initial=0) + 1))), ""
     name = dataset.text("deployment_code", "platform_code", "deployment_name", "platform_id")
     return np.zeros(len(rows), int), [name], ""
+
+
+def _never_moves(codes: Ints, rows: Rows, found: Candidates) -> bool:
+    """Whether a name is that of a profile or a station, which has one place."""
+    places = [rows.numbers(found[role][0]) for role in ("lon", "lat")]
+    _, firsts, index = np.unique(codes, return_index=True, return_inverse=True)
+    return len(firsts) > 1 and all(
+        np.array_equal(each, each[firsts][index], equal_nan=True) for each in places
+    )
 
 
 def _is_by_track(dims: tuple[str, ...], lon: Variable, time: Variable) -> bool:

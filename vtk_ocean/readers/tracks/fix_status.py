@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vtk_ocean.readers.cf.fix_codes import StatusName, Verdict, status_name, verdicts
+from vtk_ocean.readers.cf.fix_codes import OF_THE_SOURCE, RECEIVER, StatusName, Verdict, status_name, verdicts
 from vtk_ocean.readers.cf.flags import meanings
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.report import ReadReport
@@ -19,7 +19,7 @@ _MOST_CODES = 1000  # a column with more holds measurements or remarks
 
 @dataclass
 class FixStatus:
-    """A `Verdict` for each row. A receiver may have no fix while the vehicle still knows its position."""
+    """A `Verdict` for each row. The position's is a fix where it is from another source than the receiver."""
 
     receiver: Ints
     position: Ints
@@ -33,13 +33,18 @@ class FixStatus:
 def fix_status(rows: Rows, report: ReadReport) -> FixStatus:
     status = FixStatus.silent(rows)
     for variable in rows.dataset.variables.values():
-        if (name := status_name(variable.name)) is None or (cells := _cells(rows, variable)) is None:
+        name = status_name(variable.name)
+        if name is None and variable.name in rows.dataset.texts and RECEIVER.search(variable.name):
+            name = StatusName("", "flag")
+        if name is None or (cells := _cells(rows, variable)) is None:
             continue
         words, index = cells
         if (name := _with_subject(name, words, rows)) is None or _counts_fixes(variable, words, index):
             continue
         known = verdicts(name, words)
         said = np.array([known.get(word, Verdict.SILENT) for word in words], np.int8)[index]
+        if name.subject == "position" and name.kind not in OF_THE_SOURCE:
+            said[said == Verdict.FIX] = Verdict.SILENT
         judged = status.receiver if name.subject == "receiver" else status.position
         np.maximum(judged, said, out=judged)
         status.names += [variable.name] * bool((said == Verdict.VOID).any())
@@ -60,10 +65,12 @@ def _with_subject(name: StatusName, words: list[str], rows: Rows) -> StatusName 
     if name.kind == "quality" and "z" in letters and letters <= set("0123abgz"):
         return StatusName("position", "argos")
     is_nmea = "v" in letters and letters <= set("av")
-    is_beside_receiver = name.kind in ("quality", "valid") and any(
-        map(_OF_A_RECEIVER.search, rows.dataset.variables)
-    )
-    return name._replace(subject="receiver") if is_nmea or is_beside_receiver else None
+    if is_nmea or not any(map(_OF_A_RECEIVER.search, rows.dataset.variables)):
+        return StatusName("receiver", "status") if is_nmea else None
+    if name.kind in ("quality", "valid"):
+        return name._replace(subject="receiver")
+    is_coded = name.kind in ("status", "type") and all(map(str.isdecimal, letters))
+    return StatusName("receiver", "status") if is_coded else None  # perhaps the vehicle's, so only noted
 
 
 def _counts_fixes(variable: Variable, words: list[str], index: Ints) -> bool:

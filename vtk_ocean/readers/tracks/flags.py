@@ -14,7 +14,7 @@ from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools
 
 _IS_FLAG = re.compile(r"(^|_)(qc|qartod|quality|flags?)(_|$)", re.IGNORECASE)
-_SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|flag|qartod_\w+)"
+_SUFFIX = r"[_ ](qc|qc_agg|qc_flag|quality_control|quality[_ ]flag|flag|qartod\w*)"
 _INTERPOLATED = re.compile(r"interpolated|estimated", re.IGNORECASE)
 # Argo's reference table 2, which the others took over. In QARTOD, 3 is only "suspect".
 _USUAL: dict[float, str] = {3: "probably_bad", 4: "bad", 8: "interpolated"}
@@ -48,9 +48,9 @@ def flagged(rows: Rows, variable: Variable, *, is_position: bool = False) -> Fla
 
 def _flags_of(variable: Variable, is_position: bool) -> list[Variable]:
     name, listed = re.escape(variable.name), ancillaries(variable)
-    pattern = rf"{name}({_SUFFIX}|[_ ]quality)|qartod_{name}_\w+"
+    pattern = rf"{name}({_SUFFIX}|[_ ]quality)|(qc|flag)[_ ]{name}|qartod_{name}_\w+"
     if is_position:  # a position's "quality" has codes of its own, where 3 or 4 may be the best
-        pattern += rf"|(position|location|pos){_SUFFIX}|qartod_location_test_flag"
+        pattern += rf"|(position|location|pos){_SUFFIX}|qc[_ ]pos(ition)?|qartod_location_test_flag"
     flags = [
         other
         for other in variable.dataset.variables.values()

@@ -22,7 +22,8 @@ from vtk_ocean.readers.tracks import cleaning, quantities
 from vtk_ocean.readers.tracks.about import is_a_count
 from vtk_ocean.readers.tracks.choice import is_log
 from vtk_ocean.readers.tracks.fixes import with_fixes_as_rows
-from vtk_ocean.readers.tracks.log import Log, NoSamples, Tally
+from vtk_ocean.readers.tracks.log import Log
+from vtk_ocean.readers.tracks.values import NoSamples, Tally
 from vtk_ocean.readers.tracks.void_fixes import dead_reckoned
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
@@ -39,6 +40,7 @@ def open_tracks(sources: Sources) -> Tracks:
     with files_kept_open():
         datasets = open_datasets(sources)
         for dataset in (dataset for dataset in datasets if not is_log(dataset)):
+            _refuse_if_in_metres(dataset)
             raise FileError(
                 f"No log was recognised in {dataset.name}, which holds {dataset.contents()}. A log needs a "
                 "time, a longitude and a latitude along one dimension or in each row."
@@ -51,7 +53,20 @@ def open_tracks(sources: Sources) -> Tracks:
 def split_off_logs(datasets: Sequence[Dataset]) -> tuple[list[Dataset], FileTracks | None]:
     """The datasets that are no logs, and the tracks of those that are."""
     logs = dict.fromkeys(filter(is_log, datasets))
-    return [dataset for dataset in datasets if dataset not in logs], tracks_in(list(logs)) if logs else None
+    others = [dataset for dataset in datasets if dataset not in logs]
+    for dataset in others:
+        _refuse_if_in_metres(dataset)
+    return others, tracks_in(list(logs)) if logs else None
+
+
+def _refuse_if_in_metres(dataset: Dataset) -> None:
+    """Lest the depths of such tracks be taken for a seabed."""
+    is_trajectory = dataset.text("featuretype").lower() == "trajectory" and dataset.named("trajectory")
+    if is_trajectory and all(map(dataset.named, ("x", "y", "time"))):
+        raise FileError(
+            f"{dataset.name} holds tracks in x and y, and only longitudes and latitudes are read. If it is a "
+            "drift, run that again with `current_crs`."
+        )
 
 
 def tracks_in(datasets: Sequence[Dataset]) -> FileTracks:
@@ -95,8 +110,8 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
     states = np.concatenate([_fates(log) for log in logs])
     order = np.flatnonzero(np.isfinite(times))
     order = order[np.lexsort((times[order], codes[order]))]
-    measured = np.isfinite(columns["depth_m"]) | np.isfinite(columns.get("pressure", np.nan))
-    if untimed := int((measured & np.isnan(times) & np.isfinite(columns["lon"])).sum()):
+    measured = np.isfinite(columns["depth_m"] + columns["lon"]) | np.isfinite(columns.get("pressure", np.nan))
+    if untimed := int((measured & np.isnan(times)).sum()):
         report.assume(f"{untimed:,} rows have no time, so they are left out.")
     columns = {name: values[order] for name, values in columns.items()}
     times, codes, states = times[order], codes[order], states[order]
@@ -140,15 +155,15 @@ def _drop_void_fixes(
     depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
     void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
     sound = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
-    kept = void & dead_reckoned(sound, lat, cleaning.between(depth, times, codes), verdicts, codes)
+    kept = void & dead_reckoned(sound, lat, cleaning.between(depth, times, codes), times, verdicts, codes)
     lon[void & ~kept] = np.nan
     if dropped := int((void & ~kept).sum()):
-        report.assume(f"{dropped:,} fixes are void by {judges}, and are left out.")
+        report.assume(f"By {judges}, {dropped:,} of the fixes are void. They are left out.")
     if kept.any():
         columns[INTERPOLATED][kept] = 1.0
         report.assume(
-            f"{kept.sum():,} places have no fix by {judges}, but move under water. They are kept as dead "
-            f"reckoned, and marked in {INTERPOLATED}."
+            f"By {judges}, {kept.sum():,} places have no fix, but they move under water. They are kept as "
+            f"dead reckoned, and marked in {INTERPOLATED}."
         )
 
 

@@ -45,24 +45,34 @@ def seconds(values: Floats, clock: Variable) -> tuple[Floats, str | None]:
     return np.where((times > -6e10) & (times < 2.5e11), times, np.nan), origin.calendar
 
 
-def degrees(values: Floats, variable: Variable, limit: float, report: ReadReport) -> Floats:
-    """Longitudes or latitudes. `limit` is the most that they can be."""
+def degrees(
+    lon: tuple[Floats, Variable], lat: tuple[Floats, Variable], report: ReadReport
+) -> tuple[Floats, Floats]:
+    """Longitudes and latitudes. One shows that both are NMEA's ddmm.mm, where the other is near 0."""
+    is_fix = (lon[0] != 0) | (lat[0] != 0)
+    sizes = [usual(np.abs(values[is_fix])) for values, _ in (lon, lat)]
+    is_nmea = any(size > 360 for size in sizes)
+    return _degrees(*lon, sizes[0], 360, is_nmea, report), _degrees(*lat, sizes[1], 90, is_nmea, report)
+
+
+def _degrees(
+    values: Floats, variable: Variable, size: float, limit: float, is_nmea: bool, report: ReadReport
+) -> Floats:
+    """`size` is what they usually are, and `limit` the most that they can be."""
     unit = unit_of(variable).lower()
     if unit.startswith("rad"):
         return np.degrees(values)
-    if re.fullmatch(r"(deg\w*[ _]|° ?)?(w(est)?|s(outh)?)", unit) and usual(values) > 0:
-        return -values
-    is_slocum = re.fullmatch(r"m_(gps_)?l(at|on)", variable.name) and unit in ("", "lat", "lon")
+    if re.fullmatch(r"(deg\w*[ _]|° ?)?(w(est)?|s(outh)?)", unit) and usual(values[values != 0]) > 0:
+        values = -values
     whole, minutes = np.divmod(np.abs(values), 100)
-    if is_slocum or (usual(np.abs(values)) > limit and not units.factor(unit or "?", "m")):
-        possible = whole <= min(limit, 180)
-        if possible.any() and (minutes[possible] < 60).all():
-            report.assume(f"{variable} is taken for degrees and minutes, as NMEA writes them (ddmm.mm).")
-            return np.copysign(whole + minutes / 60, values)
-    if usual(np.abs(values)) > limit or units.factor(unit or "?", "m"):
+    possible, is_length = whole <= min(limit, 180), units.factor(unit or "?", "m")
+    if is_nmea and not is_length and possible.any() and (minutes[possible] < 60).all():
+        report.assume(f"{variable} is taken for degrees and minutes, as NMEA writes them (ddmm.mm).")
+        return np.copysign(whole + minutes / 60, values)
+    if size > limit or is_length or (is_nmea and possible.any()):
         raise FileError(
-            f"{variable} is about {usual(values):g} {unit}, which is no angle of that kind. Give WGS 84 "
-            "degrees, and check that longitude and latitude are not swapped."
+            f"{variable} is about {usual(values):g} {unit}, which is no angle of that kind. Give both in "
+            "WGS 84 degrees, and check that longitude and latitude are not swapped."
         )
     return values
 

@@ -17,24 +17,29 @@ from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 DIVE = 0.5  # m below the depth at which the vehicle usually gets its fixes
 OUT_OF_REACH = 2.0  # m; a receiver that works when the log is deeper is on a ship
+COASTING = 60.0, 0.05  # a receiver may carry its last speed on for so many seconds, or that share of a dive
 
 
-def dead_reckoned(lon: Floats, lat: Floats, depth: Floats, verdicts: Ints, codes: Ints) -> Bools:
-    """The void rows of each span between two fixes in which the place changes under water."""
+def dead_reckoned(
+    lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints, codes: Ints
+) -> Bools:
+    """The void rows of each span between two fixes in which the place goes on changing under water."""
     reckoned = np.zeros(len(codes), bool)
     void = verdicts == Verdict.VOID
     for code in np.unique(codes[void]):
         track = slice(*np.searchsorted(codes, [code, code + 1]))
-        reckoned[track] = _of_one_track(lon[track], lat[track], depth[track], verdicts[track])
+        reckoned[track] = _of_one_track(lon[track], lat[track], depth[track], times[track], verdicts[track])
     return reckoned & void
 
 
-def _of_one_track(lon: Floats, lat: Floats, depth: Floats, verdicts: Ints) -> Bools:
+def _of_one_track(lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints) -> Bools:
     fix, void, deep = verdicts == Verdict.FIX, verdicts == Verdict.VOID, depth > OUT_OF_REACH
-    if (fix & deep).sum() > (void & deep).sum():
-        return np.zeros(len(lon), bool)
     afloat = depth[fix & (depth <= OUT_OF_REACH)]
+    if (fix & deep).sum() > min((void & deep).sum(), len(afloat)):
+        return np.zeros(len(lon), bool)
     is_under = depth > (np.median(afloat) if len(afloat) else 0.0) + DIVE
     rows, spans = np.flatnonzero(void & is_under & np.isfinite(lon + lat)), np.cumsum(fix)
-    moves = (np.diff(spans[rows]) == 0) & ((np.diff(lon[rows]) != 0) | (np.diff(lat[rows]) != 0))
-    return np.isin(spans, spans[rows[1:][moves]])
+    took = np.diff(times[rows]) * (np.diff(spans[rows]) == 0)
+    moves = (np.diff(lon[rows]) != 0) | (np.diff(lat[rows]) != 0)
+    under, moving = (np.bincount(spans[rows[1:]], each, spans[-1] + 1) for each in (took, took * moves))
+    return np.asarray(moving > np.minimum(COASTING[0], COASTING[1] * under))[spans]

@@ -15,7 +15,7 @@ from vtk_ocean.readers.formats.tables import titles
 from vtk_ocean.readers.formats.tables.log_columns import Column
 from vtk_ocean.support.arrays import Floats
 
-_PART = re.compile(r"(lon|lat)[a-z]* (min|sec)(?:ute|ond)?s?")
+_PART = re.compile(r"(lon|lat)[a-z]* (min|sec)(?:ute|ond)?s?(?: 1e(\d))?")  # a Spotter logs "lat(min*1e5)"
 _UNIT = re.compile(r"(.*?) ?\b(?:units?|uom)")
 _HEMISPHERE = re.compile(r"(?:.* )?(?:hem|hemi|hemisphere|n ?s|e ?w)|(?:lon|lat)[a-z]* (?:dir|direction|ref)")
 _DATUM = re.compile(r"(?:.* )?(?:datum|crs|srs|srid|epsg)")
@@ -28,7 +28,7 @@ def qualified(path: Path, columns: Sequence[Column], title: str) -> list[Column]
     for column in sorted(columns, key=lambda each: not _PART.fullmatch(_words(each))):
         words = _words(column)
         if part := _PART.fullmatch(words):
-            is_applied = _add_part(_best(kept, part[1], besides=column), column, part[2])
+            is_applied = _add_part(_best(kept, part[1], besides=column), column, part[2], int(part[3] or 0))
         elif _HEMISPHERE.fullmatch(words):
             is_applied = _sign(path, kept, column)
         elif unit := _UNIT.fullmatch(words):
@@ -68,16 +68,21 @@ def _plain(column: Column | None) -> Floats | None:
     return None if others else values
 
 
-def _add_part(degrees: Column | None, column: Column, part: str) -> bool:
+def _add_part(degrees: Column | None, column: Column, part: str, decimals: int) -> bool:
     """Beside degrees that have decimals of their own, a "min" is a minimum."""
     values, more = _plain(degrees), _plain(column)
-    if degrees is None or values is None or more is None or ((more < 0) | (more >= 60)).any():
+    if degrees is None or values is None or more is None:
+        return False
+    more = more / 10**decimals
+    if ((np.abs(more) >= 60) | ((more < 0) & (values > 0))).any():
         return False
     if (np.abs(values * 60 - np.round(values * 60)) > 1e-9).any() or (
         part == "min" and (values % 1 > 0).any()
     ):
         return False
-    degrees.replace(values + np.copysign(more / (60 if part == "min" else 3600), values))
+    degrees.replace(
+        values + np.copysign(more / (60 if part == "min" else 3600), np.where(more < 0, -1, values))
+    )
     return True
 
 

@@ -46,6 +46,8 @@ def find_header(path: Path) -> Header | None:
         splits = ((separator, next(_reader([line], separator))) for separator in SEPARATORS)
         if named := next((split for split in splits if _names_a_log(split[1])), None):
             found = Header(encoding, number, *named, "\n".join(lines[: number - 1]))
+            if _is_slocums(found.labels):  # its units, "timestamp lat lon", would pass for a header
+                break
         # A title may name them too, so the header is the last such line before any numbers.
         elif found and re.search(rf"\d\W*{re.escape(found.separator)}\W*\d", line):
             break
@@ -110,6 +112,8 @@ class _Table:
         if rows and not self.lines and _are_units(rows[0][1], self.columns):
             for column, unit in zip(self.columns, rows.pop(0)[1], strict=True):
                 column.unit = column.unit or unit.strip("()[] ")
+            if rows and _is_slocums(self.header.labels) and set(rows[0][1]) <= set("1248"):
+                rows.pop(0)  # the bytes of each sensor
         if not rows:
             return
         cells = dict(zip(self.columns, zip(*(row for _, row in rows), strict=True), strict=True))
@@ -168,6 +172,10 @@ def _names_a_log(labels: list[str]) -> bool:
     names, roles = {column.name.lower() for column in columns}, {column.role for column in columns}
     has_time = bool(roles & {"time", "date"}) or set(DATE_PARTS) <= names
     return has_time and {"lon", "lat"} <= roles
+
+
+def _is_slocums(labels: list[str]) -> bool:
+    return any(label.strip().endswith("m_present_time") for label in labels)
 
 
 def _are_units(row: list[str], columns: list[Column]) -> bool:
