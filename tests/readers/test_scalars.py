@@ -135,6 +135,52 @@ def test_roms_keeps_w_between_its_layers(nc):
     np.testing.assert_allclose(currents.upward.sample(lon, lat, [0, 25, 80]), [0, 2.5e-4, 8e-4], atol=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("name", "long_name"),
+    [
+        ("WVELMASS", "Vertical Mass-Weighted Comp of Velocity"),
+        (
+            "vertVelocityTop",
+            "vertical velocity defined at center (horizontally) and top (vertically) of cell",
+        ),
+        ("timeMonthly_avg_vertVelocityTop", ""),
+    ],
+)
+def test_mitgcms_and_mpass_vertical_velocities(nc, name, long_name):
+    w = {name: (VOLUME, 0.5, {"units": "m s^{-1}", "long_name": long_name})}
+    assert vo.read_currents(nc(axes(), DEPTHS, flow(dims=VOLUME), w)).upward.sample(10.5, 50.4, 50) == 0.5
+
+
+def test_mitgcms_plain_vertical_velocity_comes_before_the_weighted_one(nc):
+    path = nc(axes(), DEPTHS, WVELMASS=(VOLUME, 0.25, SPEED), WVEL=(VOLUME, 0.5, SPEED))
+    assert vo.read_field(path, "upward").sample(10.5, 50.4) == 0.5
+
+
+@pytest.mark.parametrize("standard_name", ["", "upward_sea_water_velocity"])
+def test_omega_is_left_out_with_a_warning(nc, caplog, standard_name):
+    attrs = SPEED | {"long_name": "S-coordinate vertical momentum component", "standard_name": standard_name}
+    parts = axes(), DEPTHS, flow(dims=VOLUME), {"omega": (VOLUME, 0.25, attrs)}
+    assert vo.read_currents(nc(*parts, w=(VOLUME, 0.5, SPEED))).upward.sample(10.5, 50.4) == 0.5
+    assert "omega" not in caplog.text
+    assert vo.read_currents(nc(*parts)).upward is None
+    assert "omega" in caplog.text and "keep their depth" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("dim", "faces"), [("sw_ocean", [20.0, 40, 80, 120]), ("depthw", [0.0, 20, 40, 80])], ids=["MOM", "NEMO"]
+)
+def test_the_vertical_velocity_falls_to_zero_at_a_surface_that_has_none(nc, dim, faces):
+    levels = {
+        "depth": ("depth", [10.0, 30, 60, 100], METRES),
+        dim: (dim, faces, METRES | {"positive": "down"}),
+    }
+    w = (f"{dim} lat lon", -1e-6 * np.reshape(faces, (-1, 1, 1)), SPEED)
+    currents = vo.read_currents(nc(axes(), levels, flow(0.01, dims=VOLUME), w=w))
+    for depth in (70, 15, 0):
+        track = currents.drift(10.5, 50.4, 86400, depth)[0]
+        assert (track.fate, track.depth[-1]) == ("adrift", pytest.approx(depth * np.exp(0.0864)))
+
+
 def test_the_sample_has_the_files_own_values(sample):
     with netCDF4.Dataset(sample.water) as file:
         stored, depth = file["salinity"][1, 4, 200, 100], file["depth"][4]

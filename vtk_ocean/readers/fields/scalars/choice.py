@@ -37,7 +37,7 @@ QUANTITIES = (
     Quantity(
         "upward",
         r"(up|down)ward_sea_water_velocity|sea_water_(z|upward)_velocity",
-        r"ww?|wo|wt|woce|vovecrtz|wvel|w_velocity|water_w|vertical_?velocity",
+        r"ww?|wo|wt|woce|vovecrtz|wvel(mass)?|w_velocity|water_w|vertical_?velocity|(\w+_)?vertvelocitytop",
         r"(upward|vertical|^z)_((sea_)?water_)?(velocity|momentum)",
     ),
     Quantity(
@@ -64,6 +64,10 @@ _OTHER = re.compile(
     r"(^|_)(air|atm\w*|ice|snow|soil|dew\w*|wind|bottom|floor|flux|tendency|gradient|square\w*|variance|product"
     r"|deviation|quality|accuracy|qc|advection|diffusion|increment|restoring|s_coordinate|omega|bolus|stokes)(_|$)"
 )
+_OMEGA = re.compile(
+    r"(^|_)(s|sigma)_coordinate_(vertical|velocity)|vertical_(s|sigma)_coordinate|omega_(per|through)|omega_velocity"
+)
+_PLACE_IN_CELL = re.compile(r" defined at cent(er|re)\b.*")  # as MPAS describes its variables
 _PEAK = re.compile(r"peak|maximum|^(vtpk|r?tps?|pp1d)$")
 _LAYOUT = re.compile(r"mask|^wet|bounds|bnds|vertices|connectivity|^(nv|nbe|zcor)$")
 
@@ -82,7 +86,14 @@ class Rank(NamedTuple):
 
 def _spelt(variable: Variable) -> list[str]:
     texts = variable.name.lower(), variable.standard_name, variable.long_name
-    return [re.sub(r"\W+", "_", text) for text in texts]
+    return [re.sub(r"\W+", "_", _PLACE_IN_CELL.sub("", text)) for text in texts]
+
+
+def is_omega(variable: Variable) -> bool:
+    """Whether it is the flow through layers that slope and move, which is not the water's upward velocity."""
+    name, _, long = _spelt(variable)
+    is_speed = units.factor(units.stated(variable) or "m/s", "m/s") is not None
+    return bool(_OMEGA.search(long)) or (name == "omega" and is_speed and not long)
 
 
 def is_field(variable: Variable) -> bool:
@@ -96,6 +107,8 @@ def is_field(variable: Variable) -> bool:
 def quantity_of(variable: Variable) -> str | None:
     """The name of the quantity that a variable is, if it is one of those that are recognised."""
     name, standard, long = _spelt(variable)
+    if _OMEGA.search(long):
+        return None
     for quantity in QUANTITIES:
         if re.fullmatch(quantity.standard_name, standard):
             return quantity.name
@@ -126,7 +139,8 @@ def _rank(variable: Variable, quantity: Quantity) -> Rank:
         is_peak_period=quantity.name == "wave_period" and any(map(_PEAK.search, (name, standard, long))),
         has_standard_name=bool(re.fullmatch(quantity.standard_name, standard)),
         has_usual_name=bool(re.fullmatch(quantity.usual_names, name)),
-        needs_no_conversion=not re.search("conservative|absolute|preformed|_at_", standard),
+        needs_no_conversion=not re.search("conservative|absolute|preformed|_at_", standard)
+        and name != "wvelmass",
     )
 
 

@@ -16,6 +16,7 @@ from vtk_ocean.readers.fields.currents.source import FileCurrents
 from vtk_ocean.readers.fields.scalars import choice
 from vtk_ocean.readers.fields.scalars.opening import kind_of, open_scalar
 from vtk_ocean.readers.fields.scalars.source import FileScalar
+from vtk_ocean.readers.fields.scalars.surface_upward import up_to_surface
 from vtk_ocean.readers.fields.source import FileField
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.readers.grids.base import FileGrid
@@ -118,7 +119,17 @@ class FieldLibrary:
 
     def upward(self) -> FieldSource | None:
         """The vertical velocity that goes with the currents, if the files have one."""
-        if self.currents is None or "upward" not in self.recognised:
+        if self.currents is None:
+            return None
+        if "upward" not in self.recognised:
+            omega = next(
+                (v for v in self.catalog.variables() if choice.is_field(v) and choice.is_omega(v)), None
+            )
+            if omega is not None and self.currents.level_count > 1:
+                warn(
+                    f"{omega} is left out: it is the flow through the model's layers, not the upward "
+                    "velocity. Particles keep their depth, unless the files have w too."
+                )
             return None
         try:
             upward = self.scalar("upward")
@@ -126,7 +137,7 @@ class FieldLibrary:
         except (FileError, SettingError) as error:
             warn(f"The upward velocity is left out. {error}")
             return None
-        return upward
+        return up_to_surface(upward, self.currents)
 
     def waves(self) -> WaveSource | None:
         """A wave model's sea state, if the files have its height, its period and its direction."""

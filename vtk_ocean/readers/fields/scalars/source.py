@@ -31,6 +31,11 @@ _MASS_FRACTION = re.compile(r"(kg|g|gram)[ .]?(/ ?\1|\1(\^|\*\*)?-1)|msu")
 _SCALED = re.compile(  # any number but 1 and a thousandth, or a sum
     r"(?!0?\.0010*\b|0/00|1(\.0*)?(e-0*3|$|[ /])|10(\^|\*\*)?-3)[\d.]+|.*(psu|ppt) ?[-+/] ?(?!(19)?78)\d\d"
 )
+_REMARKS = ("description", "comment", "comments", "note", "notes", "direction", "sign_convention")
+_LINK = r"[ :=(-]+((is|are|for|when|if|means?|indicates?|values?|velocit(y|ies)|direction|in|the)[ :=]+)*"
+_SIGN, _WAY = r"\b(posi|nega)tive", r"\b(up|down)(wards?|welling)?\b"
+_SENSE = re.compile(f"{_SIGN}{_LINK}{_WAY}|{_WAY}{_LINK}{_SIGN}")
+_ABOUT_AXIS = re.compile(r"^\W*(the |with |while )?(depths?|z|(vertical |z.)?(axis|coordinate))\b")
 _SEA_SALT = 0.025, 0.042  # kg/kg
 _ZERO_CELSIUS = 273.15  # K
 
@@ -84,17 +89,29 @@ def conversion(variable: Variable, quantity: str) -> tuple[float, float]:
         if _FAHRENHEIT.fullmatch(unit):
             return 5 / 9, -32 * 5 / 9
     elif scale := units.factor(unit, UNITS[quantity].replace("°", "degree")) if unit else 1.0:
-        described = f"{variable.standard_name} {variable.long_name}"
         if quantity == "wave_direction":
             sign, offset = sign_and_offset(variable)
             return sign * scale, offset
-        way = f"{described} positive {variable.text('positive').lower()}"
-        says_up = quantity != "upward" or re.search(r"upward|positive\W+up", described)
-        is_down = not says_up and re.search(r"downward|positive\W+down|down\W+positive", way)
-        return (-scale if is_down else scale), 0.0
+        return (-scale if quantity == "upward" and _counts_down(variable) else scale), 0.0
     raise FileError(
         f"{variable} is in {variable.units!r}, which does not convert to {UNITS.get(quantity, 'psu')}."
     )
+
+
+def _counts_down(variable: Variable) -> bool:
+    """Whether a vertical velocity is positive downwards. The first attribute that tells decides."""
+    told = [(text, True) for text in (variable.standard_name, variable.long_name)]
+    told.append((f"positive {variable.text('positive')}", False))
+    told += [(variable.text(name), False) for name in _REMARKS]
+    for text, is_name in told:
+        for clause in re.split(r"[.,;]", text.lower().replace("_", " ")):
+            if not is_name and _ABOUT_AXIS.search(clause):
+                continue
+            if sense := _SENSE.search(clause):
+                return ("down" in sense[0]) != ("negative" in sense[0])
+        if is_name and (way := re.search(r"(up|down)(ward|\))", text)):
+            return way[1] == "down"
+    return False
 
 
 def _factor_between(variable: Variable, model: Variable) -> float:
