@@ -167,13 +167,22 @@ def test_short_steps_in_open_water_are_those_of_the_general_method(way, monkeypa
         np.testing.assert_allclose(quick.column(name), general.column(name), atol=tolerance)
 
 
-def test_a_finer_seabed_stops_particles_and_bears_them():
-    dem = seabed(lambda x, y: np.where((x == 1000) & (y > 0), 1.0, -40.0), Frame(), side=10_000)
-    field = rising(BASIN, uniform(0.5, 0), lambda x, y, *_: -0.01 * (y < 0))
-    job = DriftJob(field, field.upward, 0, [2000, -2000], 0, 0, 2 * HOUR, DriftSettings(), OwnSeabed(dem))
-    stopped, sunk = job.tracks(1)
-    assert (stopped.fate, stopped.lon[-1]) == ("aground", pytest.approx(1000 - 50 / 41, abs=0.1))
-    assert (sunk.fate, sunk.depth.tolist()) == ("adrift", pytest.approx([0, 36, 40]))
+def test_a_finer_seabed_stops_particles_at_its_shore():
+    dem = seabed(lambda x, y: np.where(x == 1000, 1.0, -40.0), Frame(), side=10_000)
+    field = rising(BASIN, uniform(0.5, 0), lambda *_: 0)
+    (track,) = DriftJob(field, field.upward, 0, 0, 0, 0, 2 * HOUR, DriftSettings(), OwnSeabed(dem)).tracks(1)
+    assert (track.fate, track.lon[-1]) == ("aground", pytest.approx(1000 - 50 / 41, abs=0.1))
+
+
+@pytest.mark.parametrize("step", [7, 600, HOUR])
+@pytest.mark.parametrize(("slope", "ripples"), [(0, 0), (1e-5, 0), (-1e-5, 0), (0.01, 0), (0, 0.05)])
+def test_a_particle_that_sinks_to_a_finer_seabed_is_aground_there(step, slope, ripples):
+    dem = seabed(lambda x, y: -40 + slope * x + ripples * np.sin(x / 70), Frame(), side=10_000)
+    field, settings = rising(BASIN, uniform(0.5, 0), lambda *_: -0.01), DriftSettings(step=step)
+    (track,) = DriftJob(field, field.upward, 0, 0, 0, 0, 2 * HOUR, settings, OwnSeabed(dem)).tracks(1)
+    time = pytest.approx(40 / (0.01 + 0.5 * slope), abs=0.3 + ripples / 0.01)
+    assert (track.fate, track.duration) == ("aground", time)
+    assert track.depth[-1] == pytest.approx(-dem.height_at(track.lon[-1], 0), abs=3e-3)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -196,6 +205,55 @@ def test_releases_in_a_disc_and_along_a_line():
     steps = GEOD.line_lengths(line["lon"], line["lat"])
     np.testing.assert_allclose(steps, GEOD.inv(179, 60, -179, 61)[2] / 4)
     assert line["depth_m"].tolist() == [0, 10, 20, 30, 40]
+
+
+def test_a_line_may_be_vertical_or_lie_in_time():
+    field = currents(axes((0, 2), (50, 52)), uniform(0, 0), depths=DEPTHS)
+    down = field.drift(1, 51, 0, depth=[0, 100], count=5, line=True).ends
+    np.testing.assert_allclose([down["depth_m"], down["lat"]], [[0, 25, 50, 75, 100], [51] * 5])
+    for depth in (None, 20):
+        later = field.drift(1, 51, 60, depth, start=[0, 86400], count=5, line=True)
+        assert [track.departure for track in later] == [0, 21600, 43200, 64800, 86400]
+    assert field.drift([1, 1], 51, 0, count=3, line=True).ends["lon"].tolist() == pytest.approx([1] * 3)
+    basin = currents(BASIN, uniform(0, 0), depths=DEPTHS)
+    bent = basin.drift([0, 0, 100], 0, 0, depth=[0, 100, 100], count=5, line=True).ends
+    np.testing.assert_allclose([bent["lon"], bent["depth_m"]], [[0, 0, 0, 50, 100], [0, 50, 100, 100, 100]])
+
+
+def test_no_track_passes_a_pole():
+    for pole in (90, -90):
+        field = currents(Grid(np.arange(0.0, 360, 10), np.arange(-90.0, 91, 10)), uniform(0, pole / 90))
+        track = field.drift(180, pole * 0.999, 6 * HOUR)[0]
+        assert (track.fate, track.lat[-1], np.abs(track.lat).max()) == ("outside", pole, 90)
+
+
+@pytest.mark.parametrize(
+    ("depths", "up_depths", "least", "start", "end"),
+    [
+        ((5, 15, 35, 75, 150), (0, 10, 20, 50, 100), 0, 140, 104),  # on the cells' tops
+        ((6, 18, 30, 42), (12, 24, 36, 48), 0, 40, 4),  # on their bottoms
+        ((0.5, 10, 20, 50), (0.5, 10, 20, 50), 1, 38, 2),  # masked at the top level
+    ],
+)
+def test_the_vertical_velocity_reaches_through_the_outer_cells(depths, up_depths, least, start, end, caplog):
+    def up(x, y, z, t):
+        return np.nan if z < least else 0.01
+
+    field = rising(BASIN, uniform(0.1, 0), up, depths=depths, up_depths=up_depths)
+    tracks = field.drift(0, 0, HOUR, depth=[start, 0])
+    assert set(tracks.fates) == {"adrift"} and not caplog.text
+    np.testing.assert_allclose(tracks.ends["depth_m"], [end, 0], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "cut", [{"up_depths": (0, 10, 30)}, {"up_depths": (60, 100)}, {"up_grid": axes((1, 9), (1, 9), 3, False)}]
+)
+def test_the_user_is_told_if_only_the_vertical_velocity_is_missing(cut, caplog):
+    field = rising(BASIN, uniform(0.1, 0), lambda *_: 0, **cut)
+    assert field.drift(0, 0, HOUR, depth=200)[0].fate == "no-data" and not caplog.text
+    assert "no-data" in field.drift(0, 0, HOUR, depth=[5, 50]).fates
+    assert caplog.text.count("no vertical velocity") == 1 and "keep_depth" in caplog.text
+    assert set(field.drift(0, 0, HOUR, depth=[5, 50], keep_depth=True).fates) == {"adrift"}
 
 
 def eddies(lon, lat, depth, time):

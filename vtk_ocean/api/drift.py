@@ -65,7 +65,7 @@ def drift_to_file(
 
 
 def _seabed(files: Files, reading: FileSettings) -> OwnSeabed | None:
-    """The seabed under the currents, unless it is the one that their own levels follow."""
+    """The seabed under the currents, unless their own levels follow it: each step meets that one itself."""
     seabed, currents = files.bathymetry, files.currents
     if seabed is None or currents is None:
         return None

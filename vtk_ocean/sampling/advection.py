@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from vtk_ocean.geo.frame import GEOD
-from vtk_ocean.sampling.interpolation import StepValues, hold_to_seabed, interpolate_at
+from vtk_ocean.sampling.interpolation import StepValues, fill_among_wet, hold_to_seabed, interpolate_at
 from vtk_ocean.sampling.intervals import Interval
 from vtk_ocean.sampling.landfall import CLEAR, WALK, start_walk, walk_steps
-from vtk_ocean.sampling.point_location import BLOCK, PLACES, Axes, CellIndex, locate
+from vtk_ocean.sampling.outer_cells import depth_with_upward
+from vtk_ocean.sampling.point_location import BLOCK, PLACES, Axes, CellIndex, Places, locate, nearest_corner
 from vtk_ocean.support.arrays import Bools, Floats
 from vtk_ocean.support.jit import bare_inline, bare_kernel
 from vtk_ocean.support.records import new_record
@@ -19,6 +20,7 @@ _EQUATOR_DEGREE, _ECCENTRICITY_SQUARED = GEOD.a * _RADIANS, GEOD.es
 _COSINE_SERIES = tuple((-1) ** n / math.factorial(2 * n) for n in range(9, -1, -1))
 RK4 = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # how far ahead each stage is, and its weight
 FIRST_STAGE = 1  # its bit in `Stages.missed`
+ONLY_UPWARD = 1 << len(RK4)  # another bit: that stage lacked the vertical velocity alone
 
 
 class Flow(NamedTuple):
@@ -95,28 +97,52 @@ def _to_grid_units(axes: Axes | None, in_degrees: bool, y: Floats, velocity: Flo
 
 
 @bare_kernel
-def _velocity(flow: Flow, upward: Upward | None, stages: Stages, n: int) -> None:
+def _fill_outer_cells(flow: Flow, upward: Flow, places: Places, stages: Stages, n: int) -> None:
+    """Carry the vertical velocity, whose `places` these are, to points that have only currents."""
+    held, any_held = places.spare[0, :n], False
+    for p in range(n):
+        held[p] = depth = stages.at[2, p]
+        if math.isnan(stages.velocity[2, p]) and not math.isnan(stages.velocity[0, p]):
+            node = int(stages.places.corners[nearest_corner(stages.places, p), p])
+            own = int(places.corners[nearest_corner(places, p), p])
+            early = depth_with_upward(flow.before, node, upward.before, own, depth)
+            late = depth_with_upward(flow.after, node, upward.after, own, depth)
+            held[p], any_held = early if abs(early - depth) > abs(late - depth) else late, True
+    if any_held:
+        fill_among_wet(upward.before, upward.after, places, held, stages.later[:n], stages.velocity[2:])
+
+
+@bare_kernel
+def _velocity(flow: Flow, upward: Upward | None, to_seabed: bool | None, stages: Stages, n: int) -> None:
     """Fill `stages.velocity` for the points `stages.at`."""
     x, y, depth, later = stages.at[0, :n], stages.at[1, :n], stages.at[2, :n], stages.later[:n]
     places, horizontal, sinking = stages.places, stages.velocity[:2], stages.velocity[2:]
     locate(flow.cells, x, y, places)
     interpolate_at(flow.before, flow.after, places, depth, later, horizontal)
-    if upward is not None:
+    if to_seabed is not None and to_seabed:
         hold_to_seabed(flow.before, flow.after, places, depth, later, horizontal)
+    if upward is not None:
         if upward.has_own_grid:
             places = stages.upward_places
             locate(upward.flow.cells, x, y, places)
         interpolate_at(upward.flow.before, upward.flow.after, places, depth, later, sinking)
         hold_to_seabed(upward.flow.before, upward.flow.after, places, depth, later, sinking)
+        _fill_outer_cells(flow, upward.flow, places, stages, n)
         for p in range(n):
             sinking[0, p] = -sinking[0, p]
     _to_grid_units(flow.cells.axes, flow.cells.in_degrees, y, horizontal)
 
 
 @bare_kernel
-def rk4(flow: Flow, upward: Upward | None, interval: Interval, stages: Stages, n: int) -> None:
+def rk4(
+    flow: Flow, upward: Upward | None, to_seabed: bool | None, interval: Interval, stages: Stages, n: int
+) -> None:
     """Work out the `move` of one step, and start its walk. A stage that finds no data repeats the stage
-    before it, so a particle runs out of the data rather than gathering at its edge."""
+    before it, so a particle runs out of the data rather than gathering at its edge.
+
+    With `to_seabed`, a point below its nearest column's seabed has the currents at that seabed. If it
+    is None, the code for that is not compiled.
+    """
     start, time, dt, move, missed = stages.start, stages.time, stages.dt, stages.move, stages.missed
     at, later, velocity, last = stages.at, stages.later, stages.velocity, stages.last
     axes = 2 if upward is None else 3
@@ -134,12 +160,14 @@ def rk4(flow: Flow, upward: Upward | None, interval: Interval, stages: Stages, n
                 at[2, p] = max(at[2, p], min(start[2, p], 0.0))
         for p in range(n):
             later[p] = weight_of_later(interval, time[p] + ahead * dt[p])
-        _velocity(flow, upward, stages, n)
+        _velocity(flow, upward, to_seabed, stages, n)
         if stage == 0:
             start_walk(stages.places, n, stages.walk)
         for p in range(n):
             if math.isnan(velocity[0, p] + velocity[2, p]):
                 missed[p] |= 1 << stage
+                if stage == 0 and not math.isnan(velocity[0, p]):
+                    missed[p] |= ONLY_UPWARD
                 for axis in range(axes):
                     velocity[axis, p] = last[axis, p]
         for axis in range(axes):
@@ -179,7 +207,7 @@ def _advect(flow: Flow, interval: Interval, particles: Particles, stages: Stages
             start[0, lane], start[1, lane], start[2, lane], stages.time[lane] = x[p], y[p], depth[p], time[p]
             goal[lane] = way * min(way * end[p], way * interval.exit)
             dt[lane] = way * min(way * (goal[lane] - time[p]), longest[p])
-        rk4(flow, None, interval, stages, n)
+        rk4(flow, None, None, interval, stages, n)
         walk_steps(flow.cells, flow.before, flow.after, start, move, start[2, :n], 1.0, walk)
         stepped, n = n, 0
         for lane in range(stepped):

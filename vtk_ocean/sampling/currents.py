@@ -100,6 +100,7 @@ class Currents(Field):
         end = begin + duration
         in_time = self.within_times(begin, end, hold)
         lon, lat, lost = self.carried(lon, lat, depth, begin, np.where(in_time | hold, end, begin), step)
+        lat = np.clip(lat, -90, 90) if self.source.grid.geographic else lat
         lost = lost | ~(in_time | hold)
         return np.where(lost, np.nan, lon)[()], np.where(lost, np.nan, lat)[()]
 

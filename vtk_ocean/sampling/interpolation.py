@@ -200,7 +200,7 @@ def _have_same_levels(before: StepValues, after: StepValues) -> bool:
 
 
 @bare_kernel
-def _fill_among_wet(
+def fill_among_wet(
     before: StepValues, after: StepValues, places: Places, depth: Floats, later: Floats, out: Floats
 ) -> None:
     """The general case, for what is still NaN."""
@@ -243,7 +243,7 @@ def interpolate_at(
     """Fill `out` (components, points) for a block that has been located."""
     if not _below_top(before.depths, before, after, places, depth, later, out):
         _in_open_water(before, after, places, later, out)
-    _fill_among_wet(before, after, places, depth, later, out)
+    fill_among_wet(before, after, places, depth, later, out)
 
 
 @bare_kernel
@@ -260,7 +260,7 @@ def hold_to_seabed(
             if early[1] >= early[2] and late[1] >= late[2]:
                 held[p], any_held = min(depth[p], early[1], late[1]), True
     if any_held:
-        _fill_among_wet(before, after, places, held, later, out)
+        fill_among_wet(before, after, places, held, later, out)
 
 
 def interpolate(

@@ -3,6 +3,6 @@
 release -> job -> batch              where they start; the batches; one batch's tracks
 particles, flows                     their state and the water's velocity, as kernels take them
 step, short_step                     one RK4 step anywhere, and a quicker one in open water
-seabed, fates                        where a DEM stops them, and why each track ends
+floor, seabed, fates                 where a model's seabed and a DEM stop them, and why each track ends
 formats                              CF trajectories, CSV and GeoJSON
 """

@@ -8,12 +8,13 @@ import numpy as np
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.sampling.advection import Flow, Upward
 from vtk_ocean.sampling.drift.fates import ADRIFT, FATES, NO_DATA, fates_of, land_of
+from vtk_ocean.sampling.drift.floor import SEABED
 from vtk_ocean.sampling.drift.flows import Flows
 from vtk_ocean.sampling.drift.particles import Drifters, Motion
 from vtk_ocean.sampling.drift.release import Release
 from vtk_ocean.sampling.drift.seabed import Seabed
 from vtk_ocean.sampling.drift.short_step import fixed_flow, take_short_steps
-from vtk_ocean.sampling.drift.step import SEABED, take_step
+from vtk_ocean.sampling.drift.step import NO_UPWARD, take_step
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.sampling.interpolation import TOP
 from vtk_ocean.sampling.intervals import Interval, intervals
@@ -22,8 +23,13 @@ from vtk_ocean.settings.drift import DriftSettings
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 from vtk_ocean.support.chunks import parts
 from vtk_ocean.support.jit import in_threads
+from vtk_ocean.support.notices import warn
 
 COLUMNS = {"time_s": np.float64, "lon": np.float64, "lat": np.float64, "depth_m": np.float32}
+_LACKS_UPWARD = (
+    "Some tracks end as no-data where there are currents, but no vertical velocity. Give `keep_depth` to "
+    "drift without it."
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,8 @@ class _Batch:
                     has_moved = these.time != self._rows[3, self._counts[stopped] - 1, stopped]
                     self._record(stopped[has_moved])
                 self._record(due[~is_stopped & (drifters.time[due] == drifters.until[due])])
+        if (drifters.obstacle == NO_UPWARD).any():
+            warn(_LACKS_UPWARD, once_for=drift)
         return self._tracks()
 
     def _step(self, flow: Flow, upward: Upward | None, interval: Interval, due: Ints) -> None:
@@ -130,20 +138,13 @@ class _Batch:
         drifters, near = self._drifters, self._release.lon[which]
         start = self._plane.lonlat(x, y, near)
         end = self._plane.lonlat(drifters.x[which], drifters.y[which], near)
-        level = np.where(drifters.steps[which] > 1, np.minimum(depth, drifters.depth[which]), depth)
-        share = dem.clear_share(
-            *dem.frame.to_scene(*np.stack([start, end], 1)), self._in_metres(level, *start)
-        )
+        depths = [self._in_metres(ends, *start) for ends in (depth, drifters.depth[which])]
+        share = dem.clear_share(*dem.frame.to_scene(*np.stack([start, end], 1)), np.array(depths))
         met = np.flatnonzero(share < 1)
         drifters.obstacle[which[met]] = SEABED
         moving = (drifters.x, x), (drifters.y, y), (drifters.time, time), (drifters.depth, depth)
         for now, last in moving[: 3 if self._drift.upward is None else 4]:
             now[which[met]] = last[met] + share[met] * (now[which[met]] - last[met])
-        if self._drift.upward is not None:
-            moved = which[share > 0]
-            lon, lat = self._plane.lonlat(drifters.x[moved], drifters.y[moved], near[share > 0])
-            bed = np.maximum(-dem.height_at(*dem.frame.to_scene(lon, lat)), 0)
-            drifters.depth[moved] = np.fmin(drifters.depth[moved], bed)
 
     def _in_metres(self, depth: Floats, lon: Floats, lat: Floats) -> Floats:
         """Depths with the top level's own in place of TOP."""
@@ -158,18 +159,20 @@ class _Batch:
         counts, start, near = self._counts[place], self._release.start[place], self._release.lon
         offsets = np.append(0, np.cumsum(counts))
         columns = {name: np.empty(offsets[-1], dtype) for name, dtype in COLUMNS.items()}
-        first_rows = offsets[:-1][self._order]
+        first_rows, is_on_earth = offsets[:-1][self._order], self._drift.currents.source.grid.geographic
         for row in range(self._counts.max(initial=0)):
             has = np.flatnonzero(self._counts > row)
             x, y, depth, time = self._rows[:, row].take(has, axis=1)
             lon, lat = self._plane.lonlat(x, y, near[has]) if row else self._release[:2]
+            if is_on_earth:  # a grid's last cell reaches a little beyond its edge
+                lat = np.clip(lat, -90, 90)
             near[has] = lon  # so that longitudes do not jump, however far a track goes
             values = time - self._release.start[has], lon, lat, self._in_metres(depth, lon, lat)
             for column, part in zip(columns.values(), values, strict=True):
                 column[first_rows[has] + row] = part
         fates = np.array(FATES, object)[self._fates[place]]
         timeline = self._drift.currents.timeline
-        units = {} if self._drift.currents.source.grid.geographic else {"lon": "m", "lat": "m"}
+        units = {} if is_on_earth else {"lon": "m", "lat": "m"}
         return Tracks(columns, offsets, units, timeline=timeline, departure=start, kind="drift", fate=fates)
 
 

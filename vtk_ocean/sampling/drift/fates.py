@@ -4,8 +4,8 @@ import numpy as np
 
 from vtk_ocean.geo.timeline import representative_steps
 from vtk_ocean.sampling.advection import Flow
+from vtk_ocean.sampling.drift.floor import SEABED
 from vtk_ocean.sampling.drift.particles import Drifters
-from vtk_ocean.sampling.drift.step import SEABED
 from vtk_ocean.sampling.field import Field
 from vtk_ocean.sampling.landfall import OFF_GRID
 from vtk_ocean.support.arrays import Bools, Floats, Ints

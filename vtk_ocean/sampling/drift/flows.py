@@ -16,7 +16,7 @@ class Flows:
     def __init__(self, currents: Field, upward: Field | None, step: float) -> None:
         self._currents, self._upward, self._step = currents, upward, step
         self._fastest: dict[tuple[int, int], float] = {}  # vertically, by time step and number of levels
-        self._upward_index = currents.prepared.cells
+        self._upward_index, self._has_floor = currents.prepared.cells, False
         self._has_own_grid = upward is not None and not _is_same(upward.source.grid, currents.source.grid)
         if upward is not None and self._has_own_grid:
             grid = upward.source.grid
@@ -39,7 +39,14 @@ class Flows:
                 margin = fastest * self._step
             ends += [-margin, margin]
             upward = Upward(Flow(self._upward_index, *steps), self._has_own_grid)
-        return Flow(self._currents.prepared.cells, *_steps(self._currents, before, after, ends)), upward
+        if not self._has_floor:
+            steps = _steps(self._currents, before, after, ends)
+            self._has_floor = steps[0].has_floor
+        if (
+            self._has_floor
+        ):  # only the top level tells land from a column that is shallower than the particles
+            steps = _steps(self._currents, before, after, np.append(ends, TOP))
+        return Flow(self._currents.prepared.cells, *steps), upward
 
     def _fastest_in(self, step: int, data: StepValues) -> float:
         key = step, len(data.values)

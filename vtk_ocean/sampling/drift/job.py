@@ -18,6 +18,7 @@ from vtk_ocean.sampling.field import Field
 from vtk_ocean.settings.cluster import ClusterSettings
 from vtk_ocean.settings.drift import DriftSettings
 from vtk_ocean.support.cluster import connected, in_order
+from vtk_ocean.support.notices import warn
 from vtk_ocean.support.output import PathLike, check_output
 
 _ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in COLUMNS.values())
@@ -71,6 +72,8 @@ class DriftJob:
             )
         currents.within_times(points.start, points.start + duration, settings.hold)
         has_levels = upward is not None and min(upward.source.level_count, currents.source.level_count) > 1
+        if upward is not None and not (has_levels or settings.keep_depth) and currents.source.level_count > 1:
+            warn("The upward velocity is left out, as it has only one level. Particles keep their depth.")
         self.drift = Drift(
             currents, upward if has_levels and not settings.keep_depth else None, seabed, duration, settings
         )

@@ -10,6 +10,7 @@ from vtk_ocean.settings.drift import MOST_PARTICLES, ParticleSettings
 from vtk_ocean.support.arrays import Floats
 
 _USUAL_COUNT = 100  # in a disc, or along a line
+_SAME_PLACE = 1e-6  # m
 
 
 class Release(NamedTuple):
@@ -45,7 +46,10 @@ def spread_out(points: Release, settings: ParticleSettings, geographic: bool) ->
 
 
 def _along_line(points: Release, count: int, geographic: bool) -> Release:
-    """Evenly spaced along geodesics, from the first point to the last. Depths and times are linear."""
+    """Evenly spaced along geodesics, from the first point to the last. Depths and times are linear.
+
+    Lengths count depth too. A line that stays at one place and depth is spaced evenly in time.
+    """
     if len(points.lon) < 2:
         raise SettingError("A `line` needs two points or more.")
     first, second = points.part(slice(-1)), points.part(slice(1, None))
@@ -55,11 +59,15 @@ def _along_line(points: Release, count: int, geographic: bool) -> Release:
     else:
         dx, dy = second.lon - first.lon, second.lat - first.lat
         bearing, length = np.degrees(np.arctan2(dx, dy)), np.hypot(dx, dy)
-    reached = np.append(0, np.cumsum(length))
+    depth = points.depth if np.isinf(points.depth).all() else np.nan_to_num(points.depth, neginf=0)
+    spans = np.hypot(length, np.diff(np.nan_to_num(depth, neginf=0)))
+    if spans.sum() < _SAME_PLACE:
+        spans = np.abs(np.diff(points.start))
+    reached = np.append(0, np.cumsum(spans))
     along = np.linspace(0, reached[-1], count) if count > 1 else reached[-1:] / 2
     leg = np.minimum(np.searchsorted(reached, along, "right"), len(length)) - 1
-    lon, lat = _moved(first.part(leg), bearing[leg], along - reached[leg], geographic)
-    depth = points.depth if np.isinf(points.depth).all() else np.nan_to_num(points.depth, neginf=0)
+    share = (along - reached[leg]) / np.where(spans > 0, spans, 1)[leg]
+    lon, lat = _moved(first.part(leg), bearing[leg], share * length[leg], geographic)
     return Release(lon, lat, np.interp(along, reached, depth), np.interp(along, reached, points.start))
 
 

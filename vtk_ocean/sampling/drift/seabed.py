@@ -12,8 +12,8 @@ class Seabed(Protocol):
     @property
     def frame(self) -> Frame: ...
 
-    def height_at(self, x: Floats, y: Floats) -> Floats:
-        """True heights at scene points."""
-
     def clear_share(self, x: Floats, y: Floats, depth: Floats) -> Floats:
-        """How much of each straight step, whose ends are scene points (2, n), is in the water at a depth."""
+        """How much of each straight step, whose ends are scene points (2, n), is in the water.
+
+        The depths are those of its ends (2, n), or one for each step.
+        """

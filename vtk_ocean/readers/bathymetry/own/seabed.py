@@ -52,24 +52,27 @@ class OwnSeabed:
         return heights
 
     def clear_share(self, x: Floats, y: Floats, depth: Floats) -> Floats:
-        """How much of each straight step, whose ends are scene points (2, n), is in the water at a depth."""
+        """How much of each straight step, whose ends are scene points (2, n), is in the water.
+
+        The depths are those of its ends (2, n), or one for each step.
+        """
         if period := self.frame.period:
             x = np.array([x[0], x[1] - period * np.round((x[1] - x[0]) / period)])
-        level, shares = np.fmin(_TOUCH - depth, 0), np.empty(len(depth))
-        for first in range(0, len(depth), _AT_ONCE):
+        level, shares = np.broadcast_to(np.fmin(_TOUCH - depth, 0), x.shape), np.empty(x.shape[1])
+        for first in range(0, len(shares), _AT_ONCE):
             part = slice(first, first + _AT_ONCE)
-            shares[part] = self._clear_share(x[:, part], y[:, part], level[part])
+            shares[part] = self._clear_share(x[:, part], y[:, part], level[:, part])
         return shares
 
     def _clear_share(self, x: Floats, y: Floats, level: Floats) -> Floats:
         def rise(step: Ints, share: Floats) -> Floats:
-            places = (ends[0, step] + share * (ends[1, step] - ends[0, step]) for ends in (x, y))
-            return self.height_at(*places) - level[step]
+            *place, z = (ends[0, step] + share * (ends[1, step] - ends[0, step]) for ends in (x, y, level))
+            return np.asarray(self.height_at(*place) - z)
 
         # Between two breaks the seabed is a parabola, or nearly. Its ends and its middle give its crest.
-        step, start, end = _pieces(self._breaks(x, y, level))
+        step, start, end = _pieces(self._breaks(x, y, level.min(axis=0)))
         if not len(step):
-            return np.ones(len(level))
+            return np.ones(x.shape[1])
         shares = np.column_stack([start, (start + end) / 2, end, end])
         rises = np.full(shares.shape, np.nan)
         rises[:, :3] = rise(step[:, None], shares[:, :3])
@@ -87,7 +90,7 @@ class OwnSeabed:
         for _ in range(_BISECTIONS if len(met) else 0):
             is_blocked = rise(met, halfway := (clear + blocked) / 2) > 0
             clear, blocked = np.where(is_blocked, (clear, halfway), (halfway, blocked))
-        result = np.ones(len(level))
+        result = np.ones(x.shape[1])
         result[met] = clear
         return result
 
