@@ -91,3 +91,14 @@ def test_in_a_roms_model_a_particle_stops_at_its_isobath(real_files):
     track = field.drift(15.197163, 67.524409, 48 * HOUR, 150)[0]
     assert track.fate == "aground"
     assert field.between_nodes(floor, track.lon, track.lat)[-1] == pytest.approx(150, abs=0.5)
+
+
+def test_a_models_own_seabed_on_the_second_port_changes_no_track(real_files):
+    path = real_files / "ladim_egg_forcing.nc"
+    field = vo.read_currents(path)
+    drift = vo.ParticleDrift(currents=field, depth=55, count=300, duration=6 * HOUR)
+    drift.connect(1, vo.read_bathymetry(path))
+    lon, lat = (drift.tracks.column(name)[drift.tracks.offsets[:-1]] for name in ("lon", "lat"))
+    alone = field.drift(lon, lat, 6 * HOUR, 55)
+    assert drift.tracks.fates.tolist() == alone.fates.tolist()
+    np.testing.assert_array_equal(drift.tracks.column("depth_m"), alone.column("depth_m"))

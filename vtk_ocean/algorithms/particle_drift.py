@@ -19,6 +19,7 @@ from vtk_ocean.geo.frame import Frame
 from vtk_ocean.model.alignment import bounds_in, frame_for, require_alike, shared_bounds
 from vtk_ocean.model.dem import Dem
 from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
+from vtk_ocean.readers.own_floor import is_floor_of
 from vtk_ocean.sampling.currents import Currents
 from vtk_ocean.sampling.drift.job import DriftJob, DriftTracks
 from vtk_ocean.settings.describe import lists_settings
@@ -118,6 +119,7 @@ class ParticleDrift(OceanAlgorithm[ParticleDriftSettings], ParticleDriftProperti
         else:
             lon, lat = self._all_over(currents, frame, dem, start)
             settings = settings.changed(count=1, radius=0, line=False)
+        own = None if own is None or is_floor_of(own.source, currents.source) else own
         job = DriftJob(currents, currents.upward, lon, lat, settings.depth, start, duration, settings, own)
         return job.tracks(settings.memory)
 

@@ -8,6 +8,7 @@ from vtk_ocean.errors import FileError
 from vtk_ocean.model.tracks import Tracks
 from vtk_ocean.readers import Files, crop, open_files
 from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
+from vtk_ocean.readers.own_floor import is_floor_of
 from vtk_ocean.sampling.arguments import span_in_seconds
 from vtk_ocean.sampling.drift.fates import FATES
 from vtk_ocean.sampling.drift.formats import WRITERS, write_tracks
@@ -65,11 +66,8 @@ def drift_to_file(
 
 
 def _seabed(files: Files, reading: FileSettings) -> OwnSeabed | None:
-    """The seabed under the currents, unless their own levels follow it: each step meets that one itself."""
+    """The seabed under the currents, unless their own levels follow it."""
     seabed, currents = files.bathymetry, files.currents
-    if seabed is None or currents is None:
-        return None
-    is_on_same_grid = seabed.whole.heights.variable.spans(currents.file_grid.node_sizes)
-    if is_on_same_grid and currents.read(0, slice(1)).floor is not None:
+    if seabed is None or currents is None or is_floor_of(seabed, currents):
         return None
     return OwnSeabed(crop(seabed, currents.file_grid.extent), memory=reading.memory / 4)

@@ -6,7 +6,7 @@ import numpy as np
 
 from vtk_ocean.model.dem import DemSource
 from vtk_ocean.model.tracks import Tracks
-from vtk_ocean.route.seabed_profile import heights_at
+from vtk_ocean.readers.bathymetry.own.seabed import OwnSeabed
 
 _ROUNDING = 0.05  # m
 
@@ -23,7 +23,8 @@ def below_seabed(tracks: Tracks, seabed: DemSource) -> BelowSeabed | None:
     rows = np.flatnonzero(np.isfinite(lon + lat) & (depth > _ROUNDING))
     if not rows.size:
         return None
-    below = depth[rows] + np.minimum(heights_at(seabed, *seabed.frame.to_scene(lon[rows], lat[rows])), 0)
+    heights = OwnSeabed(seabed).height_at(*seabed.frame.to_scene(lon[rows], lat[rows]))
+    below = depth[rows] + np.minimum(heights, 0)
     if not (count := int((below > _ROUNDING).sum())):
         return None
     most, row = float(np.nanmax(below)), rows[np.nanargmax(below)]
