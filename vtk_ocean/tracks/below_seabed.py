@@ -23,7 +23,8 @@ def below_seabed(tracks: Tracks, seabed: DemSource) -> BelowSeabed | None:
     rows = np.flatnonzero(np.isfinite(lon + lat) & (depth > _ROUNDING))
     if not rows.size:
         return None
-    heights = OwnSeabed(seabed).height_at(*seabed.frame.to_scene(lon[rows], lat[rows]))
+    own = OwnSeabed(seabed, memory=0)  # each tile is needed once
+    heights = own.height_at(*seabed.frame.to_scene(lon[rows], lat[rows]))
     below = depth[rows] + np.minimum(heights, 0)
     if not (count := int((below > _ROUNDING).sum())):
         return None

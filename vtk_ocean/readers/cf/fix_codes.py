@@ -79,7 +79,7 @@ def status_name(name: str) -> StatusName | None:
     return None
 
 
-def judges_fixes(name: str) -> bool:
+def is_fix_status(name: str) -> bool:
     """Whether a column's name alone says so."""
     return bool((found := status_name(name)) and found.subject)
 

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from vtk_ocean.readers.cf.fix_codes import RECEIVER
+
 # The best name comes first. Each is in lower case, with no spaces or underscores.
 NAMES = {
     "time": "precisetime timeutc utctime datetimeutc datetime timestamp time juld t utc isotime isodatetime "
@@ -110,7 +112,7 @@ def meaning(name: str) -> Meaning:
             role, rank = _RANKS.get("".join(words[first:last]), ("", 0))
             if role and re.fullmatch(f"|{_UNITS_OF.get(role, '')}", unit) and not (first and role == "id"):
                 is_vehicles = role == "depth" and first and words[0] in _VEHICLES  # beside it, the water's
-                is_fix = role in ("lon", "lat") and bool({"gps", "gnss"} & set(words))  # only at the surface
+                is_fix = role in ("lon", "lat") and bool(RECEIVER.search(spaced))  # only at the surface
                 return Meaning(role, rank + (-20 if is_vehicles else 20 * first + 10 * is_fix), unit)
         if words[first] not in _WHOSE:
             break

@@ -58,13 +58,10 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
             names = [_as_name(value) for value in values[order].tolist()]
             is_stated = variable.text("cf_role") or dataset.named("fate")
             counts_rows = len(names) == len(rows) > 1 and not is_stated
-            counts_rows |= (
-                variable is not naming[-1]
-                and variable.name.lower() == "id"
-                and _never_moves(codes, rows, found)
-            )
+            may_yield = variable.name.lower() == "id" and variable is not naming[-1]  # to a WMO number
+            counts_profiles = may_yield and _never_moves(codes, rows, found)
             is_shared = len(names) < stored[0].size and _is_by_track(stored[1], lon, time)  # as WMO 0 is
-            if any(names) and not (counts_rows or is_shared):
+            if any(names) and not (counts_rows or counts_profiles or is_shared):
                 return codes, _or_platforms(names, dataset), variable.name
     is_ragged = [dim for dim in rows.index if dim not in rows.sizes and dim not in time.dims + lon.dims]
     beside_time = [dim for dim in lon.dims if dim not in time.dims] or list(lon.dims[:-1])
@@ -103,13 +100,11 @@ def is_a_count(name: str) -> bool:
 def fates_of(rows: Rows) -> tuple[Ints, list[str | None]] | None:
     """Each row's state as a number, and the fate of a particle that ends in each state."""
     variable = rows.dataset.named("fate", "status")
-    if variable is None or not (variable.name in rows.dataset.texts or rows.reaches(variable.sizes)):
+    if variable is None or (distinct := rows.distinct(variable)) is None:
         return None
-    stored = rows.texts(variable.name) or (variable.values(), variable.dims)
-    values, index = np.unique(stored[0], return_inverse=True)
+    values, codes = distinct
     table = named_values(variable)
     words = [value if isinstance(value, str) else table.get(value, "") for value in values.tolist()]
-    codes = rows.spread(index.reshape(stored[0].shape), stored[1])
     return codes, [FATES.get(word, word) or None for word in words]
 
 

@@ -19,29 +19,30 @@ AT_THE_SURFACE = (0, 89, 100, *range(600, 801))
 # The sensor's offset and the standard deviations, which are no values at any place.
 NO_MEASUREMENTS = (101, 294, 494)
 _DESCENT_START = 100
-# Events, and the codes whose pressures they share, the best first.
-_PARKED = (200, 250, 290, 300), (301, 296, 290, 250, 300)
-_DEEPEST = (400, 450, 500, 501, 502), (503, 500, 450)
+_PARKED, _DEEPEST = (200, 250, 290, 300), (400, 450, 500, 501, 502)
+# The codes whose pressures those events share, the best first.
+_PARK_PRESSURES, _DEEPEST_PRESSURES = (301, 296, 290, 250, 300), (503, 500, 450)
 
 
 def is_under_water(codes: Floats) -> Bools:
-    return np.isin(codes, _PARKED[0] + _DEEPEST[0])
+    return np.isin(codes, _PARKED + _DEEPEST)
 
 
 def event_pressures(rows: Rows, codes: Floats, dbar: Floats) -> Floats:
     """For each event under water, the pressure that its cycle reports for that stage; NaN in other rows."""
     stated = rows.dataset.named("cycle_number")
-    is_stated = stated is not None and rows.reaches(stated.sizes)
-    numbers = rows.numbers(stated) if stated and is_stated else np.cumsum(codes == _DESCENT_START)
-    cycles, index = np.unique(numbers, return_inverse=True)
-    pressures = np.full(len(codes), np.nan)
-    for events, sources in (_PARKED, _DEEPEST):
-        by_cycle = _representative(rows, cycles) if events is _PARKED[0] else np.full(len(cycles), np.nan)
+    numbered = rows.distinct(stated) if stated else None
+    cycles, index = numbered or np.unique(np.cumsum(codes == _DESCENT_START), return_inverse=True)
+
+    def filled(by_cycle: Floats, sources: tuple[int, ...]) -> Floats:
         for source in sources:
             mean = _means(dbar, (codes == source) & np.isfinite(dbar), index, len(cycles))
             by_cycle = np.where(np.isnan(by_cycle), mean, by_cycle)
-        pressures = np.where(np.isin(codes, events), by_cycle[index], pressures)
-    return pressures
+        return by_cycle[index]
+
+    parked = filled(_representative(rows, cycles), _PARK_PRESSURES)
+    deepest = filled(np.full(len(cycles), np.nan), _DEEPEST_PRESSURES)
+    return np.select([np.isin(codes, _PARKED), np.isin(codes, _DEEPEST)], [parked, deepest], np.nan)
 
 
 def _representative(rows: Rows, cycles: Floats) -> Floats:

@@ -64,9 +64,10 @@ def _with_subject(name: StatusName, words: list[str], rows: Rows) -> StatusName 
     letters = set(words) - {""}
     if name.kind == "quality" and "z" in letters and letters <= set("0123abgz"):
         return StatusName("position", "argos")
-    is_nmea = "v" in letters and letters <= set("av")
-    if is_nmea or not any(map(_OF_A_RECEIVER.search, rows.dataset.variables)):
-        return StatusName("receiver", "status") if is_nmea else None
+    if "v" in letters and letters <= set("av"):
+        return StatusName("receiver", "status")
+    if not any(map(_OF_A_RECEIVER.search, rows.dataset.variables)):
+        return None
     if name.kind in ("quality", "valid"):
         return name._replace(subject="receiver")
     is_coded = name.kind in ("status", "type") and all(map(str.isdecimal, letters))
@@ -84,18 +85,12 @@ def _counts_fixes(variable: Variable, words: list[str], index: Ints) -> bool:
 
 def _cells(rows: Rows, variable: Variable) -> tuple[list[str], Ints] | None:
     """Its distinct words and codes, and which of them each row has. A CF flag gives its meanings."""
-    if (stored := rows.texts(variable.name)) is not None:
-        distinct, index = np.unique(stored[0], return_inverse=True)
-        index = rows.spread(index.reshape(stored[0].shape), stored[1])
-    elif variable.name not in rows.dataset.texts and rows.reaches(variable.sizes):
-        distinct, index = np.unique(rows.numbers(variable), return_inverse=True)
-    else:
+    if (found := rows.distinct(variable)) is None or len(found[0]) > _MOST_CODES:
         return None
-    if len(distinct) > _MOST_CODES:
-        return None
+    distinct, index = found
     words = [_spelt(cell) for cell in distinct.tolist()]
     if distinct.dtype.kind == "f":
-        stated = list(meanings(variable, distinct.astype(float), {}))
+        stated = list(meanings(variable, distinct, {}))
         for at in range(len(words)):
             words[at] = " ".join(_spelt(meaning) for meaning, where in stated if where[at]) or words[at]
     return words, index

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vtk_ocean.readers.cf.fix_codes import judges_fixes
+from vtk_ocean.readers.cf.fix_codes import is_fix_status
 from vtk_ocean.readers.cf.flags import BAD, ancillaries, meanings
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, sea_bird_meaning
 from vtk_ocean.readers.dataset import Variable
@@ -54,7 +54,7 @@ def _flags_of(variable: Variable, is_position: bool) -> list[Variable]:
     flags = [
         other
         for other in variable.dataset.variables.values()
-        if (other.name in listed and is_flag(other) and not (is_position and judges_fixes(other.name)))
+        if (other.name in listed and is_flag(other) and not (is_position and is_fix_status(other.name)))
         or re.fullmatch(pattern, other.name, re.IGNORECASE)
     ]
     if any(flag.name.endswith("primary_flag") for flag in flags):  # it sums up QARTOD's single tests
@@ -64,9 +64,8 @@ def _flags_of(variable: Variable, is_position: bool) -> list[Variable]:
 
 def _meanings(rows: Rows, flag: Variable) -> Iterator[tuple[str, Bools]]:
     """Each thing that a flag can say, and the rows of which it says it."""
-    if (stored := rows.texts(flag.name)) is not None:
-        words, index = np.unique(stored[0], return_inverse=True)
-        index = rows.spread(index.reshape(stored[0].shape), stored[1])
+    if flag.name in flag.dataset.texts and (distinct := rows.distinct(flag)) is not None:
+        words, index = distinct
         for number, word in enumerate(words):
             if BAD.search(word) or _INTERPOLATED.search(word):
                 yield word, index == number

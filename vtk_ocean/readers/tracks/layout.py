@@ -60,6 +60,18 @@ class Rows:
         text, dims = self.dataset.read_text(name, keep=self.index)
         return (text, dims) if self.reaches(dict(zip(dims, text.shape, strict=True))) else None
 
+    def distinct(self, variable: Variable) -> tuple[NDArray[Any], Ints] | None:
+        """Its distinct texts or numbers, and which of them each row has; None if the rows do not reach it."""
+        stored: tuple[NDArray[Any], tuple[str, ...]] | None
+        if variable.name in self.dataset.texts:
+            stored = self.texts(variable.name)
+        else:
+            stored = (variable.values(), variable.dims) if self.reaches(variable.sizes) else None
+        if stored is None:
+            return None
+        values, index = np.unique(stored[0], return_inverse=True)
+        return values, self.spread(index.reshape(stored[0].shape), stored[1])
+
 
 def _links(dataset: Dataset, lon: Variable) -> Iterator[tuple[str, str, Ints]]:
     """Each ragged dimension, the one that it belongs to, and each entry's owner; -1 where it has none."""

@@ -91,30 +91,20 @@ class Log:
         for role, values, (_, source) in zip(AXES, places, (lon, lat), strict=True):
             self._put(role, values, source)
         # What the receiver says of places that may be its own or the vehicle's. The depths will tell.
-        is_open = fixes is None and not RECEIVER.search(variable.name)
-        self.verdicts = status.receiver * (is_open & (status.position == Verdict.SILENT))
+        may_be_reckoned = fixes is None and not RECEIVER.search(variable.name)
+        self.verdicts = status.receiver * (may_be_reckoned & (status.position == Verdict.SILENT))
         self._move_to_wgs84(variable)
         if self.kind == "log":
             self.columns[INTERPOLATED] = guessed.astype(float)
 
     def _other_places(self, name: re.Pattern[str], like: Variable) -> Floats | None:
         """A second longitude and latitude for each row, in variables of such a name."""
-        named = ([each for each in self._found[role] if name.search(each.name)] for role in AXES)
-        lon, lat = (
-            next(
-                (each for each in axis if each.sizes == like.sizes and each.name not in self._values.used),
-                None,
-            )
-            for axis in named
-        )
+        lon, lat = (self._values.unused(role, name, like) for role in AXES)
         if lon is None or lat is None:
             return None
         self._values.used |= {lon.name, lat.name}
-        return np.array(
-            quantities.degrees(
-                (self._values.checked(lon), lon), (self._values.checked(lat), lat), self._report
-            )
-        )
+        checked = self._values.checked
+        return np.array(quantities.degrees((checked(lon), lon), (checked(lat), lat), self._report))
 
     def _move_to_wgs84(self, lat: Variable) -> None:
         mapped = next(

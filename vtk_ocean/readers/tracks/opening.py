@@ -115,15 +115,15 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
         report.assume(f"{untimed:,} rows have no time, so they are left out.")
     columns = {name: values[order] for name, values in columns.items()}
     times, codes, states = times[order], codes[order], states[order]
-    judges = " or ".join(dict.fromkeys(name for log in logs for name in log.status.names))
+    flags = " or ".join(dict.fromkeys(name for log in logs for name in log.status.names))
     verdicts = np.concatenate([log.verdicts for log in logs])[order]
     if (verdicts == Verdict.VOID).any():
-        _drop_void_fixes(columns, times, codes, verdicts, judges, report)
+        _drop_void_fixes(columns, times, codes, verdicts, flags, report)
     had_depth = _place(columns, times, codes, labels["kind"][codes] == "log", report)
 
     placed = np.isfinite(columns["lon"] + columns["lat"])
     if not placed.any():
-        cause = f" By {judges}, its fixes are void. If they are not, remove that column." * bool(judges)
+        cause = f" By {flags}, its fixes are void. If they are not, remove that column." * bool(flags)
         raise FileError(f"No row of {logs[0].dataset.name} has both a good time and a good place.{cause}")
     if lost := int((had_depth & ~placed).sum()):
         report.assume(
@@ -148,21 +148,21 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
 
 
 def _drop_void_fixes(
-    columns: dict[str, Floats], times: Floats, codes: Ints, verdicts: Ints, judges: str, report: ReadReport
+    columns: dict[str, Floats], times: Floats, codes: Ints, verdicts: Ints, flags: str, report: ReadReport
 ) -> None:
-    """Those that are dead reckoned stay, and are marked. `judges` names the columns that call them void."""
+    """Those that are dead reckoned stay, and are marked. `flags` names the columns that call them void."""
     lon, lat, depth = columns["lon"], columns["lat"], columns["depth_m"]
     depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
     void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
-    sound = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
-    kept = void & dead_reckoned(sound, lat, cleaning.between(depth, times, codes), times, verdicts, codes)
+    good_lon = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
+    kept = void & dead_reckoned(good_lon, lat, cleaning.between(depth, times, codes), times, verdicts, codes)
     lon[void & ~kept] = np.nan
     if dropped := int((void & ~kept).sum()):
-        report.assume(f"By {judges}, {dropped:,} of the fixes are void. They are left out.")
+        report.assume(f"By {flags}, {dropped:,} of the fixes are void. They are left out.")
     if kept.any():
         columns[INTERPOLATED][kept] = 1.0
         report.assume(
-            f"By {judges}, {kept.sum():,} places have no fix, but they move under water. They are kept as "
+            f"By {flags}, {kept.sum():,} places have no fix, but they move under water. They are kept as "
             f"dead reckoned, and marked in {INTERPOLATED}."
         )
 

@@ -1,5 +1,6 @@
 """The good values of a log's variables, one for each row."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -62,6 +63,11 @@ class Values:
                     self.used.add(variable.name)
                     return values, variable
         return None
+
+    def unused(self, role: str, name: re.Pattern[str], like: Variable) -> Variable | None:
+        """The first variable of that role and of such a name that is shaped like another."""
+        named = (each for each in self._found[role] if name.search(each.name))
+        return next((each for each in named if each.sizes == like.sizes and each.name not in self.used), None)
 
     def measured(self, variable: Variable) -> Floats:
         """Its good values. Argo's adjusted ones come first, also where those are flagged as bad."""

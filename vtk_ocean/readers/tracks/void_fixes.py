@@ -23,13 +23,12 @@ COASTING = 60.0, 0.05  # a receiver may carry its last speed on for so many seco
 def dead_reckoned(
     lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints, codes: Ints
 ) -> Bools:
-    """The void rows of each span between two fixes in which the place goes on changing under water."""
+    """The rows of each span between two fixes in which the place goes on changing under water."""
     reckoned = np.zeros(len(codes), bool)
-    void = verdicts == Verdict.VOID
-    for code in np.unique(codes[void]):
+    for code in np.unique(codes[verdicts == Verdict.VOID]):
         track = slice(*np.searchsorted(codes, [code, code + 1]))
         reckoned[track] = _of_one_track(lon[track], lat[track], depth[track], times[track], verdicts[track])
-    return reckoned & void
+    return reckoned
 
 
 def _of_one_track(lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints) -> Bools:

@@ -42,9 +42,7 @@ class Flows:
         if not self._has_floor:
             steps = _steps(self._currents, before, after, ends)
             self._has_floor = steps[0].has_floor
-        if (
-            self._has_floor
-        ):  # only the top level tells land from a column that is shallower than the particles
+        if self._has_floor:  # only the top level tells land from a column that is too shallow
             steps = _steps(self._currents, before, after, np.append(ends, TOP))
         return Flow(self._currents.prepared.cells, *steps), upward
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from vtk_ocean.errors import FileError
 from vtk_ocean.readers.cf import units
-from vtk_ocean.readers.cf.fix_codes import judges_fixes
+from vtk_ocean.readers.cf.fix_codes import is_fix_status
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, meaning, sea_bird_meaning
 from vtk_ocean.readers.cf.times import SINCE
 from vtk_ocean.readers.dataset import Dataset
@@ -49,7 +49,7 @@ class Column:
         self.is_text = False  # whether the latest cells were no plain numbers
         self._parts: list[Floats | Texts] = []
         self._mark = "."
-        self._blank = BLANK - {"none"} if judges_fixes(self.name) else BLANK  # "none" is a kind of fix
+        self._blank = BLANK - {"none"} if is_fix_status(self.name) else BLANK  # "none" is a kind of fix
 
     def extend(self, cells: Sequence[str] | NDArray[Any], mark: str = ".") -> None:
         """By cells of text, or by an array of their numbers."""
@@ -129,7 +129,7 @@ def dataset_of(
         values, others = column.numbers()
         row, cell = next(iter(others.items()), (0, ""))
         is_words = bool(others) and not column.role and len(others) > np.isfinite(values).sum()
-        is_status = judges_fixes(name) or name.lower() == "quality"  # its codes may be digits and letters
+        is_status = is_fix_status(name) or name.lower() == "quality"  # its codes may be digits and letters
         if column.role == "id" or is_words or (is_status and (others or column.first().lower() == "none")):
             dataset.add_text(name, sizes, column.texts(), {})
             continue
