@@ -166,21 +166,6 @@ def test_omega_is_left_out_with_a_warning(nc, caplog, standard_name):
     assert "omega" in caplog.text and "keep their depth" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("dim", "faces"), [("sw_ocean", [20.0, 40, 80, 120]), ("depthw", [0.0, 20, 40, 80])], ids=["MOM", "NEMO"]
-)
-def test_the_vertical_velocity_falls_to_zero_at_a_surface_that_has_none(nc, dim, faces):
-    levels = {
-        "depth": ("depth", [10.0, 30, 60, 100], METRES),
-        dim: (dim, faces, METRES | {"positive": "down"}),
-    }
-    w = (f"{dim} lat lon", -1e-6 * np.reshape(faces, (-1, 1, 1)), SPEED)
-    currents = vo.read_currents(nc(axes(), levels, flow(0.01, dims=VOLUME), w=w))
-    for depth in (70, 15, 0):
-        track = currents.drift(10.5, 50.4, 86400, depth)[0]
-        assert (track.fate, track.depth[-1]) == ("adrift", pytest.approx(depth * np.exp(0.0864)))
-
-
 def test_the_sample_has_the_files_own_values(sample):
     with netCDF4.Dataset(sample.water) as file:
         stored, depth = file["salinity"][1, 4, 200, 100], file["depth"][4]

@@ -16,7 +16,7 @@ from vtk_ocean.readers.fields.currents.source import FileCurrents
 from vtk_ocean.readers.fields.scalars import choice
 from vtk_ocean.readers.fields.scalars.opening import kind_of, open_scalar
 from vtk_ocean.readers.fields.scalars.source import FileScalar
-from vtk_ocean.readers.fields.scalars.surface_upward import up_to_surface
+from vtk_ocean.readers.fields.scalars.upward_boundaries import with_boundaries
 from vtk_ocean.readers.fields.source import FileField
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.readers.grids.base import FileGrid
@@ -137,7 +137,7 @@ class FieldLibrary:
         except (FileError, SettingError) as error:
             warn(f"The upward velocity is left out. {error}")
             return None
-        return up_to_surface(upward, self.currents)
+        return with_boundaries(upward, self.currents)
 
     def waves(self) -> WaveSource | None:
         """A wave model's sea state, if the files have its height, its period and its direction."""
