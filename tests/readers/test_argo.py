@@ -67,6 +67,7 @@ def apex(park_rows, **others):
     ("log", "parks"),
     [
         (apex([(290, NAN, 900), (290, NAN, 1100)]), [1000, 1000]),
+        (apex([(297, NAN, 990), (298, NAN, 1010)]), [1000, 1000]),
         (apex([(290, NAN, 500), (301, NAN, 1000)]), [1000, 1000]),
         (
             apex([], REPRESENTATIVE_PARK_PRESSURE=("c", [500, 1000]), CYCLE_NUMBER_INDEX=("c", [2, 1])),
@@ -85,3 +86,24 @@ def test_a_floats_events_are_at_the_pressures_of_their_cycle(caplog, log, parks)
 def test_events_with_no_pressure_in_their_cycle_are_told(caplog):
     vo.read_tracks(apex([]))
     assert "no pressure for 4 of its events under water" in caplog.text
+
+
+def test_the_parks_start_and_end_are_at_the_pressures_measured_nearest_in_time():
+    (track,) = vo.read_tracks(apex([(290, 1.1, 700), (290, 7.9, 1010)]))
+    ends = np.isin(track["MEASUREMENT_CODE"], (250, 300))
+    assert track.depth[ends] == pytest.approx(-gsw.z_from_p([700, 1010] * 2, 30))
+
+
+@pytest.mark.parametrize(("code", "dbar"), [(590, 2000), (497, 1500), (398, 1500)])
+def test_an_ascent_with_no_deepest_bin_starts_at_another_pressure_from_there(code, dbar):
+    log = apex([(296, NAN, 1000), (code, NAN, 1000)])
+    log["MEASUREMENT_CODE"] = log["MEASUREMENT_CODE"].where(log["MEASUREMENT_CODE"] != 503, code)
+    (track,) = vo.read_tracks(log)
+    assert track.depth[track["MEASUREMENT_CODE"] == 500] == pytest.approx(-gsw.z_from_p([dbar] * 2, 30))
+
+
+def test_dives_with_no_times_are_told(caplog):
+    log = apex([(296, NAN, 1000)])
+    log["JULD"].values[log["MEASUREMENT_CODE"] != 703] = NAN
+    assert vo.read_tracks(log)[0].depth.tolist() == [0, 0, 0]
+    assert "In 2 cycles" in caplog.text and "the float dived" in caplog.text

@@ -40,6 +40,7 @@ def read(tmp_path):
         "year,month,day,hour,minute,second,lon,lat,depth,temp\n2024,1,31,13,45,0,-4.5,60.25,3.048,8.5\n2024,2,1,0,0,30,-4.75,60.5,30.48,\n",
         CLEAN.replace("2024-01-31T13:45:00Z", "31-Jan-2024 13:45").replace("2024-02-01T00:00:30Z", "20240201000030"),
         CLEAN.replace("2024-01-31T13:45:00Z", "Wed Jan 31 13:45:00 2024").replace("2024-02-01T00:00:30Z", "Thu Feb  1 00:00:30 UTC 2024"),
+        CLEAN.replace("2024-01-31T13:45:00Z", "13:45:00 31-Jan-2024").replace("2024-02-01T00:00:30Z", "00:00:30 01-Feb-2024"),
         "note,date,time,lon,lat,depth,temp\n*a*,45322,13:45,\uff0d4\uff0e5,60.25,3.048,8.5\n>b,45323,00:00:30,-4.75,60.5,30.48,\n",
         CLEAN.replace("time", "date").replace("2024-01-31T13:45:00Z", "45322.572916666667").replace("2024-02-01T00:00:30Z", "45323.000347222222"),
         "time,tz,lon_deg,lon_min,E/W,lat (deg),lat (min),N/S,depth,depth unit,temp\n"
@@ -210,6 +211,7 @@ def test_only_a_flag_of_the_whole_row_leaves_it_out(read, label, cells, depths):
         ("lat,ns,lon,ew", "5021.900,N,00108.500,W", (-1 - 8.5 / 60, 50 + 21.9 / 60)),
         ("lon,lat", "-14001.500,0045.000", (-140 - 1.5 / 60, 0.75)),
         ("lon (deg W),lat", "7030,4030", (-70.5, 40.5)),
+        ("lon (dddmm.mm),lat (ddmm.mm)", "00230.000,0045.000", (2.5, 0.75)),
         ("m_lon,m_lat", "-30.5,40.5", (-30.5, 40.5)),  # as dbdreader gives them
         ("lat(deg),lat(min*1e5),long(deg),long(min*1e5)", "37,4500000,-122,-3000000", (-122.5, 37.75)),
         ("lat(deg),lat(min*1e5),long(deg),long(min*1e5)", "50,1500000,0,-3000000", (-0.5, 50.25)),
@@ -218,6 +220,64 @@ def test_only_a_flag_of_the_whole_row_leaves_it_out(read, label, cells, depths):
 def test_degrees_and_minutes_near_greenwich_and_the_equator(read, header, cells, place):
     (track,) = read(f"time (s),{header}\n0,{cells}\n")
     assert (track.lon[0], track.lat[0]) == pytest.approx(place, abs=1e-9)
+
+
+@pytest.mark.parametrize("cells", ["59,60.00", "-999,-999", "59,5917000175", "59,x", "59,", "59.7,30"])
+def test_one_odd_cell_of_minutes_costs_the_other_rows_nothing(read, cells):
+    (track,) = read(f"time (h),lon,lat_deg,lat_min\n0,4,59,57\n1,4,{cells}\n2,4,60,3\n")
+    assert track.lat == pytest.approx([59.95, 60, 60.05])
+
+
+def test_minutes_in_an_unknown_unit_are_refused(read):
+    with pytest.raises(vo.FileError, match="lat_min is not from 0 to 60"):
+        read("time (h),lon,lat_deg,lat_min\n0,4,59,57000\n")
+
+
+@pytest.mark.parametrize("cell", ["5960.000", "5999.999"])
+def test_one_odd_ddmm_costs_the_other_rows_nothing(read, cell):
+    (track,) = read(f"time (h),lon,lat\n0,400,5954\n1,400,5957\n2,400,{cell}\n3,400,6003\n")
+    assert track.lat == pytest.approx([59.9, 59.95, 60, 60.05])
+
+
+def test_a_slocum_with_thousands_of_sensors_in_the_gulf_of_guinea(read, caplog):
+    more = range(2400)
+    names = "m_present_time m_lat m_lon m_depth " + " ".join(f"u_a_long_sensor_name_{at}" for at in more)
+    rows = ["timestamp lat lon m" + " nodim" * len(more), "8 8 8 4" + " 4" * len(more)]
+    (track,) = read("\n".join([names, *rows, "1706708700 45 230 3" + " NaN" * len(more)]))
+    assert (track.lon.tolist(), track.lat.tolist(), caplog.text) == ([2.5], [0.75], "")
+
+
+def test_a_seaexplorers_day_comes_first_and_its_temperature_is_the_hulls(read):
+    (track,) = read(
+        "Timestamp;NavState;SecurityLevel;Depth;Temperature;Pa;Lat;Lon;\n"
+        "04/11/2022 06:23:20;117;0;5;16.5;72000;7030;230;\n"
+    )
+    assert (track.dates(), track.platform) == (["2022-11-04T06:23:20.000Z"], "glider")
+    assert "temperature" not in track and track["internal_temperature"].tolist() == [16.5]
+
+
+@pytest.mark.parametrize("bad", ["4", "b'4'", "fail"])
+@pytest.mark.parametrize(
+    ("label", "flag", "column"),
+    [
+        ("temperature_C", "temperature_qc", "temperature"),
+        ("temperature", "temp_qc", "temperature"),
+        ("temp", "qartod_temperature", "temperature"),
+        ("Temperature", "TemperatureQC", "temperature"),
+        ("oxygen_umol", "Oxygen-QC", "oxygen_umol"),
+    ],
+)
+def test_a_flag_need_not_repeat_its_columns_spelling(read, label, flag, column, bad):
+    (track,) = read(f"time (h),lon,lat,{label},{flag}\n0,4,60,10,1\n1,4,60,35,{bad}\n2,4,60,11,no_failure\n")
+    np.testing.assert_equal(track[column], [10, np.nan, 11])
+
+
+@pytest.mark.parametrize("others", ["temp_qc,temp", "water_quality,turbidity", "salinity_qc,turbidity"])
+def test_a_flag_of_something_else_drops_no_value(read, others):
+    (track,) = read(f"time (h),lon,lat,water_temperature,{others}\n0,4,60,10,1,7\n1,4,60,35,4,7\n")
+    assert [10, 35] in [
+        track[name].tolist() for name in ("temperature", "water_temperature") if name in track
+    ]
 
 
 def test_zeros_do_not_hide_degrees_and_minutes(read):

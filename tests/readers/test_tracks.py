@@ -361,3 +361,24 @@ def test_tracks_in_metres_are_no_seabed(saved):
     for read in (vo.read_tracks, open_files):
         with pytest.raises(vo.FileError, match="holds tracks in x and y"):
             read([path])
+
+
+@pytest.mark.parametrize(
+    ("ids", "count"), [([9999, 10000, 10001], 6), ([-999], 2), ([99999], 2), ([6901032, 6901033], 2)]
+)
+def test_only_a_vehicles_own_number_joins_files(nc, ids, count):
+    paths = [
+        nc(
+            trajectory=("trajectory", ids, {"cf_role": "trajectory_id"}),
+            time=("obs", [hour, hour + 1.0], HOURS),
+            **{name: ("trajectory obs", np.full((len(ids), 2), 40.0)) for name in ("lon", "lat")},
+        )
+        for hour in (0, 2)
+    ]
+    assert len(vo.read_tracks(paths)) == count
+
+
+def test_a_glider_dac_profile_whose_samples_have_no_place_has_the_profiles():
+    variables = dive(2, "time", lon=[NAN, NAN], lat=[NAN, NAN], depth=[0.0, 9])
+    (track,) = vo.read_tracks(xr.Dataset(variables | {"profile_lon": 4.0, "profile_lat": 60.0}))
+    assert (track.lat.tolist(), track["position_interpolated"].tolist()) == ([60, 60], [1, 1])

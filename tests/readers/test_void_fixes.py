@@ -48,6 +48,9 @@ def read(tmp_path):
         ("Fix Quality", "1 1 0 -999 1"),
         ("fix_type", "3 4 1 6 2"),
         ("gps_status", "0 0 -1 0 0"),
+        ("gps_fix", "0 0 -1 0 0"),
+        ("gps_flag", "none none bad none none"),
+        ("position_accuracy", "G 1 Z I 2"),
         ("m_gps_status", "0 0 2 0 0"),
         ("gps_qc", "1 0 4 2 1"),
         ("qc_position", "1 1 4 1 1"),
@@ -98,6 +101,8 @@ def test_an_estimated_place_stays_and_is_marked(read, label, cells):
         ("position_quality", "1 4 3 4 4", True),
         ("gps_status", "OK OK fix_pending OK OK", True),
         ("position_mode", "hold hold off hold hold", True),
+        ("position_lock", "0 0 1 1 0", True),
+        ("status", "V V V V V", False),
         ("gps_status", "0 0 0 0 0", False),
         ("location_type", "False False True False False", False),
         ("gps_quality", "1 1 None 1 1", False),
@@ -123,6 +128,24 @@ def test_dead_reckoning_stays_and_a_fix_that_is_held_through_a_dive_does_not(rea
     assert (track.lat - 60) * 1000 == pytest.approx([1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])
     assert track["position_interpolated"].tolist() == [0, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 1, 0]
     assert "By gps_status, 4 of the fixes are void" in caplog.text and "3 places have no fix" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "vertical",
+    [{"depth": "2.3 9 30 9 2.3"}, {"pressure (dbar)": "10.2 19 40 19 10.2"}, {"altitude": "50 40 20 40 50"}],
+)
+def test_dead_reckoning_stays_whatever_the_depth_reads_at_the_surface(read, vertical):
+    track = read(lat=ASTRAY, gps_status="A V V V A", **vertical)
+    assert (track.lat.tolist(), track["position_interpolated"].tolist()) == (ASTRAY, [0, 1, 1, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon", "void"), [("60 60.004", "4", "999"), ("6000 6000.24", "400", "9999.9999")]
+)
+def test_placeholders_in_void_rows_do_not_decide_how_places_are_written(read, lat, lon, void):
+    first, last = lat.split()
+    track = read(lat=[first, *[void] * 3, last], lon=[lon, *[void] * 3, lon], gps_status="A V V V A")
+    assert (track.lon, track.lat) == (pytest.approx([4] * 5), pytest.approx(STRAIGHT, rel=1e-12))
 
 
 def test_a_dive_that_never_gets_a_fix_is_whole(read):
@@ -153,6 +176,8 @@ def test_a_receiver_that_works_at_depth_is_on_a_ship(read):
         ("position_source", "GPS GPS DR GPS GPS", ASTRAY),
         ("location_class", "- - 3 - -", ASTRAY),
         ("position_source", "GPS GPS GPS GPS GPS", STRAIGHT),
+        ("position_source", "RTK RTK RTK RTK RTK", STRAIGHT),
+        ("position_accuracy", "2.5 3 3 2 1", STRAIGHT),
     ],
 )
 def test_a_place_from_another_source_needs_no_fix(read, label, cells, expected):
@@ -184,16 +209,24 @@ def test_a_log_of_void_fixes_alone_is_refused_with_the_cause(read):
         read(lat=ASTRAY, gps_status="V V V V V")
 
 
+def coded(good, void, meanings):
+    codes = np.array([good, good, void, good, good], "i1")
+    return codes, {"flag_values": [void, good], "flag_meanings": meanings}
+
+
 @pytest.mark.parametrize(
-    "status",
+    ("label", "status"),
     [
-        (np.array(list("AAVAA"), "S1"), {}),
-        (np.array([7, 7, 5, 7, 7], "i1"), {"flag_values": [5, 7], "flag_meanings": "no_fix gps_fix"}),
+        ("gps_status", (np.array(list("AAVAA"), "S1"), {})),
+        ("gps_status", coded(7, 5, "no_fix gps_fix")),
+        ("gps_quality", coded(1, 0, "fix_not_available_or_invalid gps_fix")),
+        ("location_class", coded(3, -9, "class_Z class_3")),
+        ("m_gps_status", coded(0, 1, "first_ignored_fix valid_fix")),
     ],
 )
-def test_a_status_in_netcdf(tmp_path, status):
+def test_a_status_in_netcdf(tmp_path, label, status):
     time = np.arange(5.0), {"units": "hours since 2020-01-01"}
-    columns = {"time": time, "lon": (np.full(5, 4.0),), "lat": (ASTRAY,), "gps_status": status}
+    columns = {"time": time, "lon": (np.full(5, 4.0),), "lat": (ASTRAY,), label: status}
     xr.Dataset({name: ("obs", *each) for name, each in columns.items()}).to_netcdf(tmp_path / "log.nc")
     assert vo.read_tracks(tmp_path / "log.nc")[0].lat == pytest.approx(STRAIGHT, rel=1e-12)
 

@@ -37,11 +37,12 @@ _SUBJECTS = {
     "receiver": r"(?:(?:nmea|gp|gn)?(?:rmc|gga|gll)|nmea|d?gps|gnss)\d?(?:fix|pos|position|data)?|fix",
     "position": r"position|pos|location|loc|argos|nav(?:igation)?(?=(?:in)?valid|ok)",
 }
-OF_THE_SOURCE = ("reckoned", "argos", "source")  # the kinds that tell what a place is from
+OF_THE_SOURCE = ("reckoned", "argos", "accuracy", "source")  # the kinds that tell what a place is from
 _KINDS = {  # in lower case, with no spaces or underscores; % is the subject
     "slocum": r"mgpsstatus",
     "reckoned": r"(?:is)?deadreckon(?:ing|ed)?(?:flag)?",
-    "argos": r"(?:argos)?(?:lc|loc(?:ation)?class)|argos(?:class|quality)|positionaccuracy",
+    "argos": r"(?:argos)?(?:lc|loc(?:ation)?class)|argos(?:class|quality)",
+    "accuracy": r"positionaccuracy",  # Argos' classes in Argo's files, and metres in others
     "invalid": r"(?:is)?%(?:invalid|bad|void|lost)|(?:is)?(?:invalid|bad|no)%",
     "valid": r"(?:is|has)?%(?:is)?(?:valid|validity|ok|good|lock|locked|fixed)(?:flag)?"
     r"|(?:is|has)?(?:valid|good)%|has%",
@@ -50,8 +51,9 @@ _KINDS = {  # in lower case, with no spaces or underscores; % is the subject
     "type": r"%(?:type|mode)(?:indicator)?|(?:(?:d?gps|gnss)\d?)?fix",
     "status": r"%(?:status|state)(?:code|flag)?\d?",
     "qc": r"(?:gps|gnss|fix)qc(?:flag)?",
-    "flag": r"(?:gps|gnss|fix)(?:quality)?flag",
+    "flag": r"(?:gps|gnss|fix)(?:quality)?flag|pos(?:ition)?lock(?:ed)?",  # that may be an autopilot's
 }
+_NO_RECEIVER = re.compile("usbl|lbl|argos|iridium")
 _VOID = re.compile(
     r"v|void|none|off|lost|searching|acquiring|waiting|stale|old|last|error|timeout|denied|nofix|novalid"
     r"|(un|in)(available|active|fixed|locked)"
@@ -88,9 +90,12 @@ def verdicts(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
     """Of those of a column's distinct words and codes, in lower case, that are understood."""
     if name.kind == "argos" or (name.kind == "quality" and {"z", "b"} & set(words)):
         classes = dict.fromkeys("3210ab", Verdict.FIX) | dict.fromkeys(("z", "-9"), Verdict.VOID)
-        return {word: classes.get(word, Verdict.SILENT) for word in words}
+        return {word: classes.get(word.rpartition(" ")[2], Verdict.SILENT) for word in words}
+    if name.kind == "accuracy":
+        return {word: Verdict.VOID if word == "z" else Verdict.SILENT for word in words}
     if name.kind == "reckoned":
-        return {word: Verdict.ESTIMATED if word in _YES else Verdict.SILENT for word in words}
+        yes = [word for word in words if word in _YES or _of_word(word) == Verdict.ESTIMATED]
+        return {word: Verdict.ESTIMATED if word in yes else Verdict.SILENT for word in words}
     if name.subject == "position" and "off" in words:  # it may be an autopilot's
         return {"": Verdict.SILENT}
     if name.kind == "source":
@@ -102,7 +107,7 @@ def verdicts(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
 
 def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
     numbers = [word for word in words if re.fullmatch(r"-?\d+", word)]
-    table = {"": Verdict.SILENT} | ({"none": Verdict.SILENT} if numbers else {})
+    table = {"": Verdict.SILENT} | ({"none": Verdict.SILENT} if numbers or name.kind == "flag" else {})
     if name.kind == "slocum":
         return table | dict.fromkeys(numbers, Verdict.VOID) | {"0": Verdict.FIX}
     if name.kind == "qc":
@@ -115,7 +120,8 @@ def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
     if name.subject != "receiver" or name.kind == "flag" or any(int(number) > 9 for number in numbers):
         return table
     table |= dict.fromkeys(("-1", "-2"), Verdict.VOID)  # as in ROS, and a fix to nobody
-    if name.kind == "status":
+    is_like_ros = name.kind == "type" and "-1" in numbers and set(numbers) <= {"-1", "0", "1", "2"}
+    if name.kind == "status" or is_like_ros:  # there, 0 is a fix
         return table
     if name.kind == "quality" or set(numbers) <= {"0", "1"}:
         return table | _GGA
@@ -127,12 +133,15 @@ def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
 def _of_source(text: str) -> Verdict:
     """Where the source is the receiver, its own status decides. A single letter may stand for anything."""
     verdict = _of_word(text) if len(text) > 1 else None
-    is_receivers = verdict == Verdict.FIX and RECEIVER.search(text)
+    is_receivers = verdict == Verdict.FIX and not _NO_RECEIVER.search(text)
     return Verdict.SILENT if verdict is None or is_receivers else verdict
 
 
 def _of_word(text: str) -> Verdict | None:
     """A fix only if every word of it speaks of one."""
+    if " or " in text:
+        either = set(map(_of_word, text.split(" or ")))
+        return either.pop() if len(either) == 1 else None
     words = [word for word in text.split() if word not in ("no", "not")]
     is_fix = bool(words) and all(map(_FIX.fullmatch, words))
     if len(words) < len(text.split()):

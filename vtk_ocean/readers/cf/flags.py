@@ -8,7 +8,7 @@ import numpy as np
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.support.arrays import Bools, Floats
 
-BAD = re.compile(r"(?<!not_)(bad|fail|not_deployed|invalid|rejected)", re.IGNORECASE)
+BAD = re.compile(r"(?<!not_)(?<!no_)(bad|fail|not_deployed|invalid|rejected)", re.IGNORECASE)
 
 
 def ancillaries(variable: Variable) -> list[str]:

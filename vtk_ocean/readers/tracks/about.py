@@ -20,6 +20,7 @@ PLATFORMS: dict[Platform, str] = {
     "float": r"argo(?!s)|float|drift|buoy",
 }
 FATES = {"active": "adrift", "stranded": "aground", "missing_data": "no-data", "no_data": "no-data"}
+_FILL = re.compile(r"-[\d.]+|9+|0+")
 _MODELS = re.compile(r"opendrift|parcels|ladim|gnome|oceantracker", re.IGNORECASE)
 
 
@@ -36,8 +37,10 @@ def platform_of(rows: Rows) -> Platform | None:
     for variable in filter(None, map(dataset.named, ("platform_type", "platform_model", "platform"))):
         texts = rows.texts(variable.name)
         said += [variable.long_name.replace("float", ""), str(texts[0].flat[0]) if texts else ""]
-    # The Glider DAC numbers its profiles, and Slocums have names of their own.
-    said += ["glider"] * bool(dataset.named("profile_id", "m_present_time")) + [Path(dataset.name).stem]
+    # The Glider DAC numbers its profiles, and Slocums and SeaExplorers have names of their own.
+    said += ["glider"] * bool(dataset.named("profile_id", "m_present_time", "navstate")) + [
+        Path(dataset.name).stem
+    ]
     return next(
         (kind for text in said for kind, words in PLATFORMS.items() if re.search(words, text.lower())), None
     )
@@ -88,11 +91,21 @@ def _is_by_track(dims: tuple[str, ...], lon: Variable, time: Variable) -> bool:
 def _or_platforms(names: list[str], dataset: Dataset) -> list[str]:
     """The first format of the Glider DAC calls every trajectory 1, and names the glider elsewhere."""
     platform = dataset.named("platform")
-    is_unnamed = len(names) == 1 and is_a_count(names[0])
+    is_unnamed = len(names) == 1 and _is_a_count(names[0])
     return [platform.text("id")] if is_unnamed and platform and platform.text("id") else names
 
 
-def is_a_count(name: str) -> bool:
+def own_names(names: list[str]) -> set[str]:
+    """Those that mean the same vehicle in another file. Numbers that run on from a count are counts too."""
+    counted = {int(name) for name in names if _is_a_count(name)}
+    for number in sorted(int(name) for name in names if name.isdecimal() and len(name) < 10):
+        if number - 1 in counted:
+            counted.add(number)
+    counts = set(map(str, counted))
+    return {name for name in names if not (_is_a_count(name) or name in counts or _FILL.fullmatch(name))}
+
+
+def _is_a_count(name: str) -> bool:
     """Whether it only numbers the tracks of one file. A WMO number is longer."""
     return name.isdecimal() and len(name) < 5
 

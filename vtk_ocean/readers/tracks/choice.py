@@ -40,6 +40,9 @@ def candidates(dataset: Dataset) -> Candidates:
         if role and variable.dims and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC")):
             size = -len(variable.dims), -max(variable.sizes.values())
             found[role].append(((*size, rank), variable))
+    for role in found.keys() & {"lon", "lat"}:  # the Glider DAC's, for a profile whose samples have none
+        if (coarse := dataset.named(f"profile_{role}")) is not None and not coarse.dims:
+            found[role].append(((0, 0, 0), coarse))
     if not found.keys() & {"depth", "height", "pressure"}:
         fixed = [variable for variable in dataset.variables.values() if role_of(variable) == "depth"]
         found["depth"] = [((0, 0, 0), variable) for variable in fixed if len(fixed) == 1]  # as a drogue's

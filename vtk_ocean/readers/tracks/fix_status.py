@@ -36,7 +36,7 @@ def fix_status(rows: Rows, report: ReadReport) -> FixStatus:
         name = status_name(variable.name)
         if name is None and variable.name in rows.dataset.texts and RECEIVER.search(variable.name):
             name = StatusName("", "flag")
-        if name is None or (cells := _cells(rows, variable)) is None:
+        if name is None or (cells := _cells(rows, variable, name)) is None:
             continue
         words, index = cells
         if (name := _with_subject(name, words, rows)) is None or _counts_fixes(variable, words, index):
@@ -64,9 +64,10 @@ def _with_subject(name: StatusName, words: list[str], rows: Rows) -> StatusName 
     letters = set(words) - {""}
     if name.kind == "quality" and "z" in letters and letters <= set("0123abgz"):
         return StatusName("position", "argos")
-    if "v" in letters and letters <= set("av"):
+    has_receiver = any(map(_OF_A_RECEIVER.search, rows.dataset.variables))
+    if letters == {"a", "v"} or (has_receiver and letters == {"v"}):
         return StatusName("receiver", "status")
-    if not any(map(_OF_A_RECEIVER.search, rows.dataset.variables)):
+    if not has_receiver:
         return None
     if name.kind in ("quality", "valid"):
         return name._replace(subject="receiver")
@@ -83,13 +84,13 @@ def _counts_fixes(variable: Variable, words: list[str], index: Ints) -> bool:
     return bool((numbers > 9).any() or (len(numbers) > 2 and (np.diff(numbers) == 1).all()))
 
 
-def _cells(rows: Rows, variable: Variable) -> tuple[list[str], Ints] | None:
+def _cells(rows: Rows, variable: Variable, name: StatusName) -> tuple[list[str], Ints] | None:
     """Its distinct words and codes, and which of them each row has. A CF flag gives its meanings."""
     if (found := rows.distinct(variable)) is None or len(found[0]) > _MOST_CODES:
         return None
     distinct, index = found
     words = [_spelt(cell) for cell in distinct.tolist()]
-    if distinct.dtype.kind == "f":
+    if distinct.dtype.kind == "f" and name.kind != "slocum":  # whose numbers say more
         stated = list(meanings(variable, distinct, {}))
         for at in range(len(words)):
             words[at] = " ".join(_spelt(meaning) for meaning, where in stated if where[at]) or words[at]

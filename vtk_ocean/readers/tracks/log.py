@@ -14,7 +14,7 @@ from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import about, argo, cleaning, quantities
 from vtk_ocean.readers.tracks.choice import candidates, role_of
 from vtk_ocean.readers.tracks.fix_status import FixStatus, fix_status
-from vtk_ocean.readers.tracks.flags import flagged, is_flag
+from vtk_ocean.readers.tracks.flags import is_flag
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.readers.tracks.quantities import DEEPEST, HIGHEST
 from vtk_ocean.readers.tracks.values import AXES, Tally, Values, count
@@ -75,10 +75,11 @@ class Log:
 
     def _take_places(self) -> None:
         status, (lon, lat) = self.status, (self._values.require(role) for role in AXES)
-        places, variable = np.array(quantities.degrees(lon, lat, self._report)), lat[1]
+        places, variable = self._degrees(lon, lat), lat[1]
         guessed = (status.receiver == Verdict.ESTIMATED) | (status.position == Verdict.ESTIMATED)
+        guessed |= not variable.dims  # the whole profile's one place
         for _, each in (lon, lat):
-            guessed |= flagged(self._rows, each, is_position=True).interpolated
+            guessed |= self._values.flags.of(each, is_position=True).interpolated
         if (fixes := self._other_places(RECEIVER, variable)) is not None:
             places = np.where(np.isnan(places), fixes, places)
             guessed |= ~((np.abs(fixes[0]) <= 360) & (np.abs(fixes[1]) <= 90))
@@ -104,7 +105,10 @@ class Log:
             return None
         self._values.used |= {lon.name, lat.name}
         checked = self._values.checked
-        return np.array(quantities.degrees((checked(lon), lon), (checked(lat), lat), self._report))
+        return self._degrees((checked(lon), lon), (checked(lat), lat))
+
+    def _degrees(self, lon: tuple[Floats, Variable], lat: tuple[Floats, Variable]) -> Floats:
+        return np.array(quantities.degrees(lon, lat, self.status.receiver == Verdict.VOID, self._report))
 
     def _move_to_wgs84(self, lat: Variable) -> None:
         mapped = next(
@@ -141,7 +145,11 @@ class Log:
     def _take_event_depths(self, codes: Floats) -> None:
         depth = self.columns.setdefault("depth_m", np.full(len(codes), np.nan))
         dbar = self.columns.get("pressure", depth)
-        unmeasured, shared = np.isnan(dbar) & np.isnan(depth), argo.event_pressures(self._rows, codes, dbar)
+        unmeasured, cycles = (
+            np.isnan(dbar) & np.isnan(depth),
+            argo.Cycles(self._rows, codes, dbar, self.times),
+        )
+        shared = cycles.event_pressures()
         depth[unmeasured & np.isin(codes, argo.AT_THE_SURFACE)] = 0.0
         if (known := unmeasured & np.isfinite(shared)).any():
             lat = cleaning.between(
@@ -154,6 +162,11 @@ class Log:
             self._report.assume(
                 f"{self.dataset.name} has no pressure for {unknown:,} of its events under water. Their "
                 "depths are interpolated, and the float may have been far deeper."
+            )
+        if undated := cycles.undated_dives():
+            self._report.assume(
+                f"In {undated:,} cycles of {self.dataset.name} the float dived, but nothing under water has "
+                "a time. There its track stays at the surface."
             )
 
     def _take_attitude(self) -> None:

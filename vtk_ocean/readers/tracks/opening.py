@@ -19,7 +19,7 @@ from vtk_ocean.readers.formats import Sources, open_datasets
 from vtk_ocean.readers.formats.handles import files_kept_open
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import cleaning, quantities
-from vtk_ocean.readers.tracks.about import is_a_count
+from vtk_ocean.readers.tracks.about import own_names
 from vtk_ocean.readers.tracks.choice import is_log
 from vtk_ocean.readers.tracks.fixes import with_fixes_as_rows
 from vtk_ocean.readers.tracks.log import Log
@@ -155,7 +155,8 @@ def _drop_void_fixes(
     depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
     void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
     good_lon = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
-    kept = void & dead_reckoned(good_lon, lat, cleaning.between(depth, times, codes), times, verdicts, codes)
+    depth, altitude = cleaning.between(depth, times, codes), columns.get("altitude_m", np.zeros(len(depth)))
+    kept = void & dead_reckoned(good_lon, lat, depth, altitude, times, verdicts, codes)
     lon[void & ~kept] = np.nan
     if dropped := int((void & ~kept).sum()):
         report.assume(f"By {flags}, {dropped:,} of the fixes are void. They are left out.")
@@ -201,10 +202,9 @@ def _numbered(logs: list[Log]) -> tuple[Ints, dict[str, Labels]]:
     labels: dict[str, list[object]] = {"name": [], "kind": [], "platform": []}
     codes = []
     for log in logs:
-        own = []
+        own, lasting = [], own_names(log.names) if log.kind == "log" and log.has_own_names else set()
         for code, name in enumerate(log.names):
-            joins = log.kind == "log" and log.has_own_names and not is_a_count(name)
-            own.append(numbers.setdefault(name if joins else (id(log), code), len(numbers)))
+            own.append(numbers.setdefault(name if name in lasting else (id(log), code), len(numbers)))
             if own[-1] == len(labels["name"]):
                 for values, label in zip(labels.values(), (name, log.kind, log.platform), strict=True):
                     values.append(label)

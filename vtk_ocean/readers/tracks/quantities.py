@@ -12,13 +12,15 @@ from vtk_ocean.readers.cf.times import SINCE, times_of
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.packing import number
 from vtk_ocean.readers.report import ReadReport
-from vtk_ocean.support.arrays import Floats
+from vtk_ocean.support.arrays import Bools, Floats
 
 ATMOSPHERE = 10.1325  # dbar
 IPTS68 = 1.00024  # a temperature on that scale, over the same on ITS-90
 DEEPEST = 12_000.0  # m, and about as many dbar
 HIGHEST = 100.0  # m above the sea
 OF_A_CLOCK = ("calendar", "calendar_type", "month_lengths", "time_origin", "time_zone")  # attributes
+_NMEA = re.compile(r"ddd?mm(?!s)|nmea", re.IGNORECASE)  # as a unit
+_STRAYS = 0.01  # the share of the places that may be garbled
 
 
 def unit_of(variable: Variable) -> str:
@@ -46,30 +48,39 @@ def seconds(values: Floats, clock: Variable) -> tuple[Floats, str | None]:
 
 
 def degrees(
-    lon: tuple[Floats, Variable], lat: tuple[Floats, Variable], report: ReadReport
+    lon: tuple[Floats, Variable], lat: tuple[Floats, Variable], void: Bools, report: ReadReport
 ) -> tuple[Floats, Floats]:
-    """Longitudes and latitudes. One shows that both are NMEA's ddmm.mm, where the other is near 0."""
-    is_fix = (lon[0] != 0) | (lat[0] != 0)
-    sizes = [usual(np.abs(values[is_fix])) for values, _ in (lon, lat)]
-    is_nmea = any(size > 360 for size in sizes)
-    return _degrees(*lon, sizes[0], 360, is_nmea, report), _degrees(*lat, sizes[1], 90, is_nmea, report)
+    """Longitudes and latitudes. One shows that both are NMEA's ddmm.mm, where the other is near 0.
+
+    Rows that are `void` may hold anything, so they do not decide that.
+    """
+    is_fix = ((lon[0] != 0) | (lat[0] != 0)) & np.isfinite(lon[0] + lat[0])
+    if (is_fix & ~void).any():
+        is_fix &= ~void
+    is_nmea = any(
+        usual(np.abs(values[is_fix])) > 360 or _NMEA.match(unit_of(variable))
+        for values, variable in (lon, lat)
+    )
+    return _degrees(*lon, is_fix, 360, is_nmea, report), _degrees(*lat, is_fix, 90, is_nmea, report)
 
 
 def _degrees(
-    values: Floats, variable: Variable, size: float, limit: float, is_nmea: bool, report: ReadReport
+    values: Floats, variable: Variable, is_fix: Bools, limit: float, is_nmea: bool, report: ReadReport
 ) -> Floats:
-    """`size` is what they usually are, and `limit` the most that they can be."""
+    """`limit` is the most that they can be. A stray cell that is no ddmm.mm becomes infinite."""
     unit = unit_of(variable).lower()
     if unit.startswith("rad"):
         return np.degrees(values)
     if re.fullmatch(r"(deg\w*[ _]|° ?)?(w(est)?|s(outh)?)", unit) and usual(values[values != 0]) > 0:
         values = -values
     whole, minutes = np.divmod(np.abs(values), 100)
-    possible, is_length = whole <= min(limit, 180), units.factor(unit or "?", "m")
-    if is_nmea and not is_length and possible.any() and (minutes[possible] < 60).all():
-        report.assume(f"{variable} is taken for degrees and minutes, as NMEA writes them (ddmm.mm).")
-        return np.copysign(whole + minutes / 60, values)
-    if size > limit or is_length or (is_nmea and possible.any()):
+    possible, is_length = is_fix & (whole <= min(limit, 180)), units.factor(unit or "?", "m")
+    count, strays = possible.sum(), (minutes[possible] > 60).sum()
+    if is_nmea and not is_length and strays <= 1 + count * _STRAYS and strays < count / 3:
+        if not _NMEA.match(unit):
+            report.assume(f"{variable} is taken for degrees and minutes, as NMEA writes them (ddmm.mm).")
+        return np.where(minutes > 60, np.inf, np.copysign(whole + minutes / 60, values))
+    if usual(np.abs(values[is_fix])) > limit or is_length or (is_nmea and count):
         raise FileError(
             f"{variable} is about {usual(values):g} {unit}, which is no angle of that kind. Give both in "
             "WGS 84 degrees, and check that longitude and latitude are not swapped."

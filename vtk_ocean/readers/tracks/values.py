@@ -12,7 +12,7 @@ from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD
 from vtk_ocean.readers.dataset import Variable
 from vtk_ocean.readers.tracks.choice import Candidates, role_of
 from vtk_ocean.readers.tracks.fix_status import FixStatus
-from vtk_ocean.readers.tracks.flags import flagged
+from vtk_ocean.readers.tracks.flags import Flags
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools, Floats
 
@@ -43,6 +43,7 @@ class Values:
         self, rows: Rows, found: Candidates, status: FixStatus, tally: Tally, *, is_log: bool
     ) -> None:
         self._rows, self._found, self._status, self._tally, self._is_log = rows, found, status, tally, is_log
+        self.flags = Flags(rows)
         self.used: set[str] = set()  # the variables that have a part in the standard columns
         self.bad: dict[str, Bools] = {}  # the rows in which each that was read is flagged
 
@@ -86,7 +87,7 @@ class Values:
         if self._is_log and role != "time":
             fills = np.array([*FILLS, *[9999.0] * (role in ("depth", "pressure"))], np.float32)
             values[np.isin(values.astype(np.float32), fills)] = np.nan
-        bad = flagged(self._rows, variable, is_position=role in AXES).bad
+        bad = self.flags.of(variable, is_position=role in AXES).bad
         if role in AXES:
             bad |= self._status.position == Verdict.VOID
             bad |= (self._status.receiver == Verdict.VOID) & bool(RECEIVER.search(variable.name))

@@ -16,27 +16,37 @@ from vtk_ocean.readers.cf.fix_codes import Verdict
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 DIVE = 0.5  # m below the depth at which the vehicle usually gets its fixes
-OUT_OF_REACH = 2.0  # m; a receiver that works when the log is deeper is on a ship
+OUT_OF_REACH = 2.0  # m; a receiver that works when the log is so far below the surface is on a ship
+LARGEST_OFFSET = 12.0  # m that a depth may read at the surface: an atmosphere, and the sensor's own error
 COASTING = 60.0, 0.05  # a receiver may carry its last speed on for so many seconds, or that share of a dive
 
 
 def dead_reckoned(
-    lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints, codes: Ints
+    lon: Floats, lat: Floats, depth: Floats, altitude: Floats, times: Floats, verdicts: Ints, codes: Ints
 ) -> Bools:
     """The rows of each span between two fixes in which the place goes on changing under water."""
     reckoned = np.zeros(len(codes), bool)
     for code in np.unique(codes[verdicts == Verdict.VOID]):
         track = slice(*np.searchsorted(codes, [code, code + 1]))
-        reckoned[track] = _of_one_track(lon[track], lat[track], depth[track], times[track], verdicts[track])
+        # With no depths, only an altitude shows that the vehicle dives.
+        under = _under_water(depth[track], verdicts[track]) if depth[track].any() else altitude[track] > 0
+        reckoned[track] = _moving(lon[track], lat[track], under, times[track], verdicts[track])
     return reckoned
 
 
-def _of_one_track(lon: Floats, lat: Floats, depth: Floats, times: Floats, verdicts: Ints) -> Bools:
-    fix, void, deep = verdicts == Verdict.FIX, verdicts == Verdict.VOID, depth > OUT_OF_REACH
-    afloat = depth[fix & (depth <= OUT_OF_REACH)]
-    if (fix & deep).sum() > min((void & deep).sum(), len(afloat)):
-        return np.zeros(len(lon), bool)
-    is_under = depth > (np.median(afloat) if len(afloat) else 0.0) + DIVE
+def _under_water(depth: Floats, verdicts: Ints) -> Bools:
+    """The rows in which the receiver is under water. The surface is where it gets its fixes."""
+    at_fixes = depth[(verdicts == Verdict.FIX) & np.isfinite(depth)]
+    surface = np.percentile(at_fixes, 25) if len(at_fixes) else 0.0
+    reach = OUT_OF_REACH + (surface if 0 < surface <= LARGEST_OFFSET else 0.0)
+    afloat, void_deep = at_fixes[at_fixes <= reach], (verdicts == Verdict.VOID) & (depth > reach)
+    if len(at_fixes) - len(afloat) > min(void_deep.sum(), len(afloat)):
+        return np.zeros(len(depth), bool)
+    return depth > (np.median(afloat) if len(afloat) else 0.0) + DIVE
+
+
+def _moving(lon: Floats, lat: Floats, is_under: Bools, times: Floats, verdicts: Ints) -> Bools:
+    fix, void = verdicts == Verdict.FIX, verdicts == Verdict.VOID
     rows, spans = np.flatnonzero(void & is_under & np.isfinite(lon + lat)), np.cumsum(fix)
     took = np.diff(times[rows]) * (np.diff(spans[rows]) == 0)
     moves = (np.diff(lon[rows]) != 0) | (np.diff(lat[rows]) != 0)

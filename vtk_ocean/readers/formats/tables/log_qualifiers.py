@@ -22,13 +22,13 @@ _DATUM = re.compile(r"(?:.* )?(?:datum|crs|srs|srid|epsg)")
 _LENGTHS = ("depth", "height", "altitude")
 
 
-def qualified(path: Path, columns: Sequence[Column], title: str) -> list[Column]:
+def qualified(path: Path, columns: Sequence[Column], title: str, assumed: list[str]) -> list[Column]:
     """The columns without those that were applied to others."""
     kept = list(columns)
     for column in sorted(columns, key=lambda each: not _PART.fullmatch(_words(each))):
         words = _words(column)
         if part := _PART.fullmatch(words):
-            is_applied = _add_part(_best(kept, part[1], besides=column), column, part[2], int(part[3] or 0))
+            is_applied = _add_part(path, _best(kept, part[1], besides=column), column, part, assumed)
         elif _HEMISPHERE.fullmatch(words):
             is_applied = _sign(path, kept, column)
         elif unit := _UNIT.fullmatch(words):
@@ -68,21 +68,26 @@ def _plain(column: Column | None) -> Floats | None:
     return None if others else values
 
 
-def _add_part(degrees: Column | None, column: Column, part: str, decimals: int) -> bool:
+def _add_part(
+    path: Path, degrees: Column | None, column: Column, part: re.Match[str], assumed: list[str]
+) -> bool:
     """Beside degrees that have decimals of their own, a "min" is a minimum."""
-    values, more = _plain(degrees), _plain(column)
-    if degrees is None or values is None or more is None:
+    if degrees is None or (values := _plain(degrees)) is None:
         return False
-    more = more / 10**decimals
-    if ((np.abs(more) >= 60) | ((more < 0) & (values > 0))).any():
+    more, in_a_degree = column.numbers()[0] / 10 ** int(part[3] or 0), 60 if part[2] == "min" else 3600
+    known, larger_parts = np.abs(values) <= 360, values * (in_a_degree / 60)  # the others are fills
+    is_whole = np.abs(larger_parts - np.round(larger_parts)) <= 1e-9
+    if is_whole[known].sum() <= known.sum() / 2:
         return False
-    if (np.abs(values * 60 - np.round(values * 60)) > 1e-9).any() or (
-        part == "min" and (values % 1 > 0).any()
-    ):
+    fits = known & is_whole & (np.abs(more) <= 60) & ~((more < 0) & (values > 0))
+    if not (fits & (np.abs(more) < 60)).any():
+        if (np.abs(more[known]) > 360).any():
+            raise FileError(f"In {path}, {column.label} is not from 0 to 60. Give decimal degrees.")
         return False
-    degrees.replace(
-        values + np.copysign(more / (60 if part == "min" else 3600), np.where(more < 0, -1, values))
-    )
+    if misfits := int((known & ~fits).sum()):
+        assumed.append(f"In {path}, {column.label} fits no angle in {misfits:,} rows, which get no fix.")
+    whole = values + np.copysign(more / in_a_degree, np.where(more < 0, -1, values))
+    degrees.replace(np.where(fits, whole, np.nan))
     return True
 
 

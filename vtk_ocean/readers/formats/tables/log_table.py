@@ -21,6 +21,7 @@ from vtk_ocean.readers.formats.tables.titles import zone_in
 SEPARATORS = ",;\t| "
 TITLE_ROWS = 200
 _START = 2**18  # bytes in which the header must lie
+_WIDEST = 130_000  # characters of a header; a Slocum may name thousands of sensors
 _FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17  # characters that are read at once
 _OTHER_MARK = str.maketrans(".,", ",.")
 
@@ -42,7 +43,7 @@ def find_header(path: Path) -> Header | None:
     encoding, lines = first_lines(start, len(start) < _START)
     found = None
     for number, line in enumerate(lines[:TITLE_ROWS], start=1):
-        line = line[:50_000].lstrip("#%\ufeff ").replace("\0", "")
+        line = line[:_WIDEST].lstrip("#%\ufeff ").replace("\0", "")
         splits = ((separator, next(_reader([line], separator))) for separator in SEPARATORS)
         if named := next((split for split in splits if _names_a_log(split[1])), None):
             found = Header(encoding, number, *named, "\n".join(lines[: number - 1]))
@@ -62,7 +63,7 @@ def open_log_table(path: Path, header: Header) -> Dataset:
         raise FileError(f"{path} has a header and no rows. Download or export it again.")
     lines = np.concatenate(table.lines)
     assumed = [f"The last line of {path} is cut short, so it is left out."] * bool(table.short)
-    columns = qualified(path, table.columns, header.title)
+    columns = qualified(path, table.columns, header.title, assumed)
     return dataset_of(path, columns, lambda row: f"line {lines[row]}", assumed, zone_in(header.title))
 
 
@@ -71,7 +72,7 @@ class _Table:
 
     def __init__(self, path: Path, header: Header) -> None:
         self.path, self.header = path, header
-        self.columns = [Column(label) for label in header.labels]
+        self.columns = [Column(label) for label in _in_full(header)]
         self.lines: list[Any] = []  # of the rows of each block
         self.short: Row | None = None  # a row that lacks cells, and counts only if another follows
         self._has_empty_cells = False
@@ -79,9 +80,11 @@ class _Table:
 
     def read(self, file: Any) -> None:
         list(islice(file, self.header.line))
-        while lines := file.readlines(_BLOCK if self.lines else _FIRST_BLOCK):
+        lines = [*islice(file, 2), *file.readlines(_FIRST_BLOCK)]  # with the units, however wide they are
+        while lines:
             if self.short or not self.lines or not self._take_plain(lines):
                 self._take_rows(list(self._rows(lines, file)))
+            lines = file.readlines(_BLOCK)
 
     def _take_plain(self, lines: list[str]) -> bool:
         """Only if each line is a whole row, with numbers in the columns that had them so far."""
@@ -113,7 +116,9 @@ class _Table:
             for column, unit in zip(self.columns, rows.pop(0)[1], strict=True):
                 column.unit = column.unit or unit.strip("()[] ")
             if rows and _is_slocums(self.header.labels) and set(rows[0][1]) <= set("1248"):
-                rows.pop(0)  # the bytes of each sensor
+                rows.pop(0)  # the bytes of each sensor, so it is as dbd2asc wrote it
+                for column in (each for each in self.columns if each.unit in ("lon", "lat")):
+                    column.unit = "ddmm.mm"
         if not rows:
             return
         cells = dict(zip(self.columns, zip(*(row for _, row in rows), strict=True), strict=True))
@@ -176,6 +181,16 @@ def _names_a_log(labels: list[str]) -> bool:
 
 def _is_slocums(labels: list[str]) -> bool:
     return any(label.strip().endswith("m_present_time") for label in labels)
+
+
+def _in_full(header: Header) -> list[str]:
+    """The labels, with what a SeaExplorer's leave unsaid."""
+    if not {"NavState", "SecurityLevel"} <= set(header.labels):
+        return header.labels
+    meant = {"Temperature": "internal_temperature", "Pa": "internal_pressure (Pa)"}
+    if header.separator == ";":  # as the glider wrote it
+        meant["Timestamp"] = "Timestamp (dd/mm/yyyy)"
+    return [meant.get(label, label) for label in header.labels]
 
 
 def _are_units(row: list[str], columns: list[Column]) -> bool:

@@ -30,6 +30,7 @@ _CLOCK = re.compile(
 )
 _DIGITS = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T_ ]?([012]\d)([0-5]\d)([0-5]\d(?:\.\d+)?)?)?(Z?)")
 _YEAR_LAST = re.compile(r"^(.*[A-Z].*?) (\d\d?:\d\d.*) (\d{4})$")  # as C's ctime and Slocums write it
+_CLOCK_FIRST = re.compile(r"^(\d\d?:\d\d[\d:.]*) (\d\d?\W\w+\W\d{4})$")  # as animals' tags write it
 _ZONE = re.compile(r"(?:Z|UTC?|GMT)?\s*(?:([-+])(\d\d?):?(\d\d)?)?")
 
 
@@ -152,7 +153,7 @@ def _parts(row: int, cell: str) -> tuple[str, float, str]:
     if digits := _DIGITS.fullmatch(text):
         hour, minute, second = (float(part or 0) for part in digits.groups()[3:6])
         return "-".join(digits.groups()[:3]), 3600 * hour + 60 * minute + second, digits[7]
-    clock = _CLOCK.fullmatch(_YEAR_LAST.sub(r"\1 \3 \2", text))
+    clock = _CLOCK.fullmatch(_YEAR_LAST.sub(r"\1 \3 \2", _CLOCK_FIRST.sub(r"\2 \1", text)))
     if clock is None or (clock["mark"] == "." and not clock["date"]):
         if ":" in text:
             raise BadTime(row, "is no date and time. Write it like 2024-01-31T13:45:00Z")
