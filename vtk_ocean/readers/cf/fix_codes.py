@@ -53,7 +53,7 @@ _KINDS = {  # in lower case, with no spaces or underscores; % is the subject
     "qc": r"(?:gps|gnss|fix)qc(?:flag)?",
     "flag": r"(?:gps|gnss|fix)(?:quality)?flag|pos(?:ition)?lock(?:ed)?",  # that may be an autopilot's
 }
-_NO_RECEIVER = re.compile("usbl|lbl|argos|iridium")
+_OTHER_SOURCE = re.compile("usbl|lbl|argos|iridium")  # of a fix than the receiver
 _VOID = re.compile(
     r"v|void|none|off|lost|searching|acquiring|waiting|stale|old|last|error|timeout|denied|nofix|novalid"
     r"|(un|in)(available|active|fixed|locked)"
@@ -61,7 +61,7 @@ _VOID = re.compile(
 _ESTIMATED = re.compile(r"e|m|dr|ins|dvl|(dead)?reckon\w*|estimated|interpolated|inertial|manual")
 _FIX = re.compile(
     r"[adprf]|ok|good|valid|active|available|acquired|signal|position|fix(ed)?|lock(ed)?|[23]d(fix)?|d?gps|gnss"
-    r"|rtk|float|pps|sps|sbas|single|autonomous|differential|usbl|lbl|argos|iridium|probably|data|type|status"
+    rf"|rtk|float|pps|sps|sbas|single|autonomous|differential|{_OTHER_SOURCE.pattern}|probably|data|type|status"
 )
 _YES, _NO = ("1", "y", "yes", "t", "true"), ("0", "n", "no", "f", "false")
 _GGA = dict.fromkeys("123459", Verdict.FIX) | dict.fromkeys("67", Verdict.ESTIMATED) | {"0": Verdict.VOID}
@@ -133,7 +133,7 @@ def _table(name: StatusName, words: Collection[str]) -> dict[str, Verdict]:
 def _of_source(text: str) -> Verdict:
     """Where the source is the receiver, its own status decides. A single letter may stand for anything."""
     verdict = _of_word(text) if len(text) > 1 else None
-    is_receivers = verdict == Verdict.FIX and not _NO_RECEIVER.search(text)
+    is_receivers = verdict == Verdict.FIX and not _OTHER_SOURCE.search(text)
     return Verdict.SILENT if verdict is None or is_receivers else verdict
 
 

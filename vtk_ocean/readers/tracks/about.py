@@ -10,7 +10,7 @@ from vtk_ocean.model.track import Kind, Platform
 from vtk_ocean.readers.cf.flags import named_values
 from vtk_ocean.readers.cf.log_names import meaning
 from vtk_ocean.readers.dataset import Dataset, Variable
-from vtk_ocean.readers.tracks.choice import OF_TRACKS, Candidates
+from vtk_ocean.readers.tracks.choice import AXES, OF_TRACKS, Candidates
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Ints
 
@@ -38,9 +38,8 @@ def platform_of(rows: Rows) -> Platform | None:
         texts = rows.texts(variable.name)
         said += [variable.long_name.replace("float", ""), str(texts[0].flat[0]) if texts else ""]
     # The Glider DAC numbers its profiles, and Slocums and SeaExplorers have names of their own.
-    said += ["glider"] * bool(dataset.named("profile_id", "m_present_time", "navstate")) + [
-        Path(dataset.name).stem
-    ]
+    said += ["glider"] * bool(dataset.named("profile_id", "m_present_time", "navstate"))
+    said.append(Path(dataset.name).stem)
     return next(
         (kind for text in said for kind, words in PLATFORMS.items() if re.search(words, text.lower())), None
     )
@@ -51,10 +50,7 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
     lon, time, dataset = found["lon"][0], found["time"][0], rows.dataset
     naming = sorted(filter(_names_tracks, dataset.variables.values()), key=_rank)
     for variable in naming:
-        stored = rows.texts(variable.name)
-        if stored is None and variable.name not in dataset.texts and rows.reaches(variable.sizes):
-            stored = variable.values(), variable.dims  # type: ignore[assignment]
-        if stored is not None:
+        if (stored := rows.stored(variable)) is not None:
             values, firsts, index = np.unique(stored[0], return_index=True, return_inverse=True)
             order = np.argsort(firsts) if values.dtype.kind == "U" else np.arange(len(values))
             codes = rows.spread(np.argsort(order)[index].reshape(stored[0].shape), stored[1])
@@ -76,7 +72,7 @@ def identities(rows: Rows, found: Candidates) -> tuple[Ints, list[str], str]:
 
 def _never_moves(codes: Ints, rows: Rows, found: Candidates) -> bool:
     """Whether a name is that of a profile or a station, which has one place."""
-    places = [rows.numbers(found[role][0]) for role in ("lon", "lat")]
+    places = [rows.numbers(found[role][0]) for role in AXES]
     _, firsts, index = np.unique(codes, return_index=True, return_inverse=True)
     return len(firsts) > 1 and all(
         np.array_equal(each, each[firsts][index], equal_nan=True) for each in places

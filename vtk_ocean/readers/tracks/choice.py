@@ -9,6 +9,7 @@ from vtk_ocean.readers.cf.vertical import counts_from_bed
 from vtk_ocean.readers.dataset import Dataset, Variable
 
 Candidates = dict[str, list[Variable]]  # by role, the best first
+AXES = ("lon", "lat")
 OF_TRACKS = re.compile(r"(n_?)?(traj|particle|drifter|float|track)", re.IGNORECASE)  # a dimension
 
 
@@ -40,7 +41,7 @@ def candidates(dataset: Dataset) -> Candidates:
         if role and variable.dims and not variable.name.upper().endswith(("_ADJUSTED", "_ERROR", "_QC")):
             size = -len(variable.dims), -max(variable.sizes.values())
             found[role].append(((*size, rank), variable))
-    for role in found.keys() & {"lon", "lat"}:  # the Glider DAC's, for a profile whose samples have none
+    for role in found.keys() & AXES:  # the Glider DAC's, for a profile whose samples have none
         if (coarse := dataset.named(f"profile_{role}")) is not None and not coarse.dims:
             found[role].append(((0, 0, 0), coarse))
     if not found.keys() & {"depth", "height", "pressure"}:

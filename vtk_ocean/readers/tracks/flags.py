@@ -11,7 +11,7 @@ from vtk_ocean.readers.cf.fix_codes import is_fix_status
 from vtk_ocean.readers.cf.flags import BAD, ancillaries, meanings
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD, meaning, sea_bird_meaning
 from vtk_ocean.readers.dataset import Variable
-from vtk_ocean.readers.tracks.choice import role_of
+from vtk_ocean.readers.tracks.choice import AXES, role_of
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools
 
@@ -42,10 +42,10 @@ class Flags:
     def __init__(self, rows: Rows) -> None:
         self._rows, self._all = rows, list(filter(is_flag, rows.dataset.variables.values()))
 
-    def of(self, variable: Variable, *, is_position: bool = False) -> Flagged:
+    def of(self, variable: Variable) -> Flagged:
         rows = self._rows
         bad, interpolated = np.zeros((2, len(rows)), bool)
-        for flag in _flags_of(variable, self._all, is_position):
+        for flag in _flags_of(variable, self._all):
             for said, where in _meanings(rows, flag):
                 if BAD.search(said):
                     bad |= where
@@ -57,7 +57,8 @@ class Flags:
         return Flagged(bad, interpolated)
 
 
-def _flags_of(variable: Variable, others: list[Variable], is_position: bool) -> list[Variable]:
+def _flags_of(variable: Variable, others: list[Variable]) -> list[Variable]:
+    is_position = role_of(variable) in AXES
     name, listed = re.escape(_snake(variable.name)), ancillaries(variable)
     own = re.compile(rf"{name}({_SUFFIX}|_quality)|(qc|flag|qartod)_{name}|qartod_{name}_\w+")
     flags = [

@@ -60,14 +60,15 @@ class Rows:
         text, dims = self.dataset.read_text(name, keep=self.index)
         return (text, dims) if self.reaches(dict(zip(dims, text.shape, strict=True))) else None
 
+    def stored(self, variable: Variable) -> tuple[NDArray[Any], tuple[str, ...]] | None:
+        """As `texts`, for a variable of text or of numbers."""
+        if variable.name in self.dataset.texts:
+            return self.texts(variable.name)
+        return (variable.values(), variable.dims) if self.reaches(variable.sizes) else None
+
     def distinct(self, variable: Variable) -> tuple[NDArray[Any], Ints] | None:
         """Its distinct texts or numbers, and which of them each row has; None if the rows do not reach it."""
-        stored: tuple[NDArray[Any], tuple[str, ...]] | None
-        if variable.name in self.dataset.texts:
-            stored = self.texts(variable.name)
-        else:
-            stored = (variable.values(), variable.dims) if self.reaches(variable.sizes) else None
-        if stored is None:
+        if (stored := self.stored(variable)) is None:
             return None
         values, index = np.unique(stored[0], return_inverse=True)
         return values, self.spread(index.reshape(stored[0].shape), stored[1])

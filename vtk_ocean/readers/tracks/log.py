@@ -12,12 +12,12 @@ from vtk_ocean.readers.cf.fix_codes import RECEIVER, Verdict
 from vtk_ocean.readers.dataset import Dataset, Variable
 from vtk_ocean.readers.report import ReadReport
 from vtk_ocean.readers.tracks import about, argo, cleaning, quantities
-from vtk_ocean.readers.tracks.choice import candidates, role_of
+from vtk_ocean.readers.tracks.choice import AXES, candidates, role_of
 from vtk_ocean.readers.tracks.fix_status import FixStatus, fix_status
 from vtk_ocean.readers.tracks.flags import is_flag
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.readers.tracks.quantities import DEEPEST, HIGHEST
-from vtk_ocean.readers.tracks.values import AXES, Tally, Values, count
+from vtk_ocean.readers.tracks.values import Tally, Values, count
 from vtk_ocean.support.arrays import Bools, Floats
 
 COLUMNS = {  # by role: the name, the unit, and what can be
@@ -79,7 +79,7 @@ class Log:
         guessed = (status.receiver == Verdict.ESTIMATED) | (status.position == Verdict.ESTIMATED)
         guessed |= not variable.dims  # the whole profile's one place
         for _, each in (lon, lat):
-            guessed |= self._values.flags.of(each, is_position=True).interpolated
+            guessed |= self._values.flags.of(each).interpolated
         if (fixes := self._other_places(RECEIVER, variable)) is not None:
             places = np.where(np.isnan(places), fixes, places)
             guessed |= ~((np.abs(fixes[0]) <= 360) & (np.abs(fixes[1]) <= 90))
@@ -145,10 +145,8 @@ class Log:
     def _take_event_depths(self, codes: Floats) -> None:
         depth = self.columns.setdefault("depth_m", np.full(len(codes), np.nan))
         dbar = self.columns.get("pressure", depth)
-        unmeasured, cycles = (
-            np.isnan(dbar) & np.isnan(depth),
-            argo.Cycles(self._rows, codes, dbar, self.times),
-        )
+        unmeasured = np.isnan(dbar) & np.isnan(depth)
+        cycles = argo.Cycles(self._rows, codes, dbar, self.times)
         shared = cycles.event_pressures()
         depth[unmeasured & np.isin(codes, argo.AT_THE_SURFACE)] = 0.0
         if (known := unmeasured & np.isfinite(shared)).any():

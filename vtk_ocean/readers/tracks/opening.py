@@ -24,7 +24,7 @@ from vtk_ocean.readers.tracks.choice import is_log
 from vtk_ocean.readers.tracks.fixes import with_fixes_as_rows
 from vtk_ocean.readers.tracks.log import Log
 from vtk_ocean.readers.tracks.values import NoSamples, Tally
-from vtk_ocean.readers.tracks.void_fixes import dead_reckoned
+from vtk_ocean.readers.tracks.void_fixes import drop_void_fixes
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 
@@ -118,7 +118,7 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
     flags = " or ".join(dict.fromkeys(name for log in logs for name in log.status.names))
     verdicts = np.concatenate([log.verdicts for log in logs])[order]
     if (verdicts == Verdict.VOID).any():
-        _drop_void_fixes(columns, times, codes, verdicts, flags, report)
+        drop_void_fixes(columns, times, codes, verdicts, flags, report)
     had_depth = _place(columns, times, codes, labels["kind"][codes] == "log", report)
 
     placed = np.isfinite(columns["lon"] + columns["lat"])
@@ -145,27 +145,6 @@ def _joined(logs: list[Log], report: ReadReport) -> Tracks:
         fate=states[offsets[1:] - 1],
         **{name: values[codes[offsets[:-1]]] for name, values in labels.items()},
     )
-
-
-def _drop_void_fixes(
-    columns: dict[str, Floats], times: Floats, codes: Ints, verdicts: Ints, flags: str, report: ReadReport
-) -> None:
-    """Those that are dead reckoned stay, and are marked. `flags` names the columns that call them void."""
-    lon, lat, depth = columns["lon"], columns["lat"], columns["depth_m"]
-    depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
-    void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
-    good_lon = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
-    depth, altitude = cleaning.between(depth, times, codes), columns.get("altitude_m", np.zeros(len(depth)))
-    kept = void & dead_reckoned(good_lon, lat, depth, altitude, times, verdicts, codes)
-    lon[void & ~kept] = np.nan
-    if dropped := int((void & ~kept).sum()):
-        report.assume(f"By {flags}, {dropped:,} of the fixes are void. They are left out.")
-    if kept.any():
-        columns[INTERPOLATED][kept] = 1.0
-        report.assume(
-            f"By {flags}, {kept.sum():,} places have no fix, but they move under water. They are kept as "
-            f"dead reckoned, and marked in {INTERPOLATED}."
-        )
 
 
 def _place(

@@ -10,13 +10,12 @@ from vtk_ocean.readers.cf import units
 from vtk_ocean.readers.cf.fix_codes import RECEIVER, Verdict
 from vtk_ocean.readers.cf.log_names import SEA_BIRD_BAD
 from vtk_ocean.readers.dataset import Variable
-from vtk_ocean.readers.tracks.choice import Candidates, role_of
+from vtk_ocean.readers.tracks.choice import AXES, Candidates, role_of
 from vtk_ocean.readers.tracks.fix_status import FixStatus
 from vtk_ocean.readers.tracks.flags import Flags
 from vtk_ocean.readers.tracks.layout import Rows
 from vtk_ocean.support.arrays import Bools, Floats
 
-AXES = ("lon", "lat")
 # Declared or not. The last is a Slocum's.
 FILLS = (-999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -10000.0, -99999.0, SEA_BIRD_BAD, 69696969.0)
 
@@ -87,7 +86,7 @@ class Values:
         if self._is_log and role != "time":
             fills = np.array([*FILLS, *[9999.0] * (role in ("depth", "pressure"))], np.float32)
             values[np.isin(values.astype(np.float32), fills)] = np.nan
-        bad = self.flags.of(variable, is_position=role in AXES).bad
+        bad = self.flags.of(variable).bad
         if role in AXES:
             bad |= self._status.position == Verdict.VOID
             bad |= (self._status.receiver == Verdict.VOID) & bool(RECEIVER.search(variable.name))

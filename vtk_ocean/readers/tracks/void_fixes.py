@@ -12,7 +12,10 @@ beside the places that it works out by dead reckoning, and those are the only re
 
 import numpy as np
 
+from vtk_ocean.model.track import INTERPOLATED
 from vtk_ocean.readers.cf.fix_codes import Verdict
+from vtk_ocean.readers.report import ReadReport
+from vtk_ocean.readers.tracks import cleaning
 from vtk_ocean.support.arrays import Bools, Floats, Ints
 
 DIVE = 0.5  # m below the depth at which the vehicle usually gets its fixes
@@ -21,7 +24,28 @@ LARGEST_OFFSET = 12.0  # m that a depth may read at the surface: an atmosphere, 
 COASTING = 60.0, 0.05  # a receiver may carry its last speed on for so many seconds, or that share of a dive
 
 
-def dead_reckoned(
+def drop_void_fixes(
+    columns: dict[str, Floats], times: Floats, codes: Ints, verdicts: Ints, flags: str, report: ReadReport
+) -> None:
+    """Those that are dead reckoned stay, and are marked. `flags` names the columns that call them void."""
+    lon, lat, depth = columns["lon"], columns["lat"], columns["depth_m"]
+    depth = np.where(np.isnan(depth), columns.get("pressure", np.nan), depth)  # a dbar is about a metre
+    void = (verdicts == Verdict.VOID) & np.isfinite(lon + lat)
+    good_lon = np.where(cleaning.wild_fixes(lon, lat, times, codes), np.nan, lon)
+    depth, altitude = cleaning.between(depth, times, codes), columns.get("altitude_m", np.zeros(len(depth)))
+    kept = void & _dead_reckoned(good_lon, lat, depth, altitude, times, verdicts, codes)
+    lon[void & ~kept] = np.nan
+    if dropped := int((void & ~kept).sum()):
+        report.assume(f"By {flags}, {dropped:,} of the fixes are void. They are left out.")
+    if kept.any():
+        columns[INTERPOLATED][kept] = 1.0
+        report.assume(
+            f"By {flags}, {kept.sum():,} places have no fix, but they move under water. They are kept as "
+            f"dead reckoned, and marked in {INTERPOLATED}."
+        )
+
+
+def _dead_reckoned(
     lon: Floats, lat: Floats, depth: Floats, altitude: Floats, times: Floats, verdicts: Ints, codes: Ints
 ) -> Bools:
     """The rows of each span between two fixes in which the place goes on changing under water."""
